@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ordviz.core.groups import fit_groups
+from ordviz.core.groups.fit import fit_groups
 from ordviz.core.intervals import critical_value, standard_error
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link

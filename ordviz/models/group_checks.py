@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Flags, Floats
-from ordviz.core.groups import fit_groups
+from ordviz.core.groups.fit import fit_groups
 from ordviz.core.intervals import chi_square_p
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import Link

@@ -7,8 +7,8 @@ from numbers import Real
 import numpy as np
 
 from ordviz.core.arrays import Flags
-from ordviz.core.groups import GroupFit
-from ordviz.core.overlap import clusters
+from ordviz.core.groups.fit import GroupFit
+from ordviz.core.groups.overlap import clusters
 from ordviz.data.labels import listing
 from ordviz.models.group_table import GroupTable
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats, Integers
-from ordviz.core.groups import GroupFit
-from ordviz.core.pairs import latent_wins, observed_wins
-from ordviz.core.winning import win_tie_loss
+from ordviz.core.effects.winning import win_tie_loss
+from ordviz.core.groups.fit import GroupFit
+from ordviz.core.groups.pairs import latent_wins, observed_wins
 from ordviz.errors import DataError
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability
 from ordviz.models.group_summaries import middle_95

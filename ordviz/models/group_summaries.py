@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.groups import GroupFit
+from ordviz.core.groups.fit import GroupFit
 from ordviz.core.intervals import standard_error, wald_interval
 from ordviz.models.estimates import label_index
 from ordviz.models.group_table import GroupTable

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.groups import GroupFit
+from ordviz.core.groups.fit import GroupFit
 from ordviz.core.likelihood import table_loglik
 from ordviz.data.labels import listing
 from ordviz.data.tally import Tally

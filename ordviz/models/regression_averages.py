@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats, in_batches, sums_by
-from ordviz.core.forecast import Forecast
 from ordviz.core.intervals import delta_error
+from ordviz.core.regression.prediction import Forecast
 from ordviz.data.observations import distinct_rows
 from ordviz.data.predictors import Predictor, checked_values
 from ordviz.models.estimates import estimate_table, nested_index, probability_table

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.extensions import Evidence, weigh_extension, with_own_cuts, with_scale
 from ordviz.core.intervals import chi_square_p
-from ordviz.core.regression import climb, regression_model
-from ordviz.core.whitening import whiten
+from ordviz.core.regression.extensions import Evidence, weigh_extension, with_own_cuts, with_scale
+from ordviz.core.regression.fit import climb, regression_model
+from ordviz.core.regression.whitening import whiten
 from ordviz.data.labels import listing
 from ordviz.data.observations import Part
 from ordviz.errors import DataError

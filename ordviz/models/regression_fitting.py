@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats, sums_by
-from ordviz.core.forecast import Coefficients, Forecast
 from ordviz.core.likelihood import small_sample_factor
 from ordviz.core.links import get_link
-from ordviz.core.regression import (
+from ordviz.core.regression.fit import (
     STRUCTURES,
     RegressionFit,
     Runaway,
@@ -18,7 +17,8 @@ from ordviz.core.regression import (
     regression_model,
     threshold_basis,
 )
-from ordviz.core.whitening import RedundantColumn, Whitening, whiten
+from ordviz.core.regression.prediction import Coefficients, Forecast
+from ordviz.core.regression.whitening import RedundantColumn, Whitening, whiten
 from ordviz.data.labels import listing
 from ordviz.data.observations import Observations, Part
 from ordviz.errors import DataError, FitError

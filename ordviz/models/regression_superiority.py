@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ordviz.core.forecast import Forecast
 from ordviz.core.links import LINKS
-from ordviz.core.superiority import (
+from ordviz.core.regression.prediction import Forecast
+from ordviz.core.regression.superiority import (
     approximate_superiority,
     latent_superiority,
     observed_superiority,

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.forecast import Forecast
 from ordviz.core.intervals import delta_error, probability_interval
+from ordviz.core.regression.prediction import Forecast
 from ordviz.data.predictors import checked_rows
 from ordviz.models.latent_line import at_least
 from ordviz.models.regression import Regression

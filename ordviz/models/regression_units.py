@@ -7,7 +7,7 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import standard_error
-from ordviz.core.profile import profile_interval
+from ordviz.core.regression.profile import profile_interval
 from ordviz.errors import DataError, FitError
 from ordviz.models.estimates import estimate_table, nested_index, threshold_index
 from ordviz.models.regression_fitting import Fitted

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ordviz.core import skew as skewing
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
+from ordviz.core.effects import skew as skewing
+from ordviz.core.effects.winning import latent_win, observed_win
 from ordviz.core.links import Link, get_link
-from ordviz.core.winning import latent_win, observed_win
 from ordviz.data.labels import listing
 from ordviz.data.limits import MAX_CATEGORIES, MAX_GROUPS
 from ordviz.errors import DataError

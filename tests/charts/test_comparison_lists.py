@@ -10,8 +10,8 @@ from scipy import stats
 
 import ordviz as ov
 from ordviz.charts.marks import Bar, Dots, Line, Text
+from ordviz.core.effects.ranks import skews_within
 from ordviz.core.links import LINKS
-from ordviz.core.ranks import skews_within
 from tests.charts.comparisons import CROSSING, chart_of, example, in_row, rows_of
 from tests.charts.geometry import marks, words
 

@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 from scipy import integrate, special
 
 from ordviz.core.categories import category_probabilities
+from ordviz.core.effects.winning import latent_win, latent_win_probit
 from ordviz.core.links import get_link
-from ordviz.core.winning import latent_win, latent_win_probit
 from tests.reference.answers import LINKS, SHAPES, numerical_slopes
 
 pytestmark = pytest.mark.parametrize("link", LINKS)

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 
 import ordviz as ov
+from ordviz.core.effects.winning import latent_win
 from ordviz.core.links import get_link
-from ordviz.core.winning import latent_win
 from tests.reference.answers import LINKS, from_r, numerical_slopes, plain_probabilities
 
 MORE = from_r("more")

@@ -23,8 +23,8 @@ from ordviz.charts.steps import round_step, step_above
 from ordviz.charts.text import number, text_width
 from ordviz.charts.wording import YARDSTICK, brief
 from ordviz.core.arrays import Floats, Integers
-from ordviz.core.ranks import rank_ranges, skewed_ranks, skews_within
-from ordviz.core.skew import implied_skewness, mean_lift, skewed_mean
+from ordviz.core.effects.ranks import rank_ranges, skewed_ranks, skews_within
+from ordviz.core.effects.skew import implied_skewness, mean_lift, skewed_mean
 from ordviz.models.comparison import Comparison
 from ordviz.models.group_figures import GroupFigures
 

@@ -17,7 +17,7 @@ from ordviz.charts.text import decimals_for, number, percent, shorten, text_widt
 from ordviz.charts.theme import category_colors
 from ordviz.charts.wording import DETAIL_ROOM, brief, quoted
 from ordviz.core.arrays import Floats
-from ordviz.core.ranks import ranks
+from ordviz.core.effects.ranks import ranks
 from ordviz.errors import DataError
 from ordviz.models.comparison import Comparison
 from ordviz.models.group_figures import GroupFigures

@@ -7,7 +7,7 @@ from ordviz.charts.checks import Pair
 from ordviz.charts.marks import Bar, Line, Text
 from ordviz.charts.text import number, percent, shorten
 from ordviz.charts.wording import crowd
-from ordviz.core.winning import win_tie_loss
+from ordviz.core.effects.winning import win_tie_loss
 from ordviz.models.scenario import Scenario
 
 WINS_HEIGHT = 95

@@ -21,7 +21,7 @@ from ordviz.charts.scenario.bars import bars_beside
 from ordviz.charts.theme import category_colors
 from ordviz.charts.wording import latent_number, latent_tip_number, variance_number
 from ordviz.core.arrays import Floats
-from ordviz.core.skew import skewed_density, transform
+from ordviz.core.effects.skew import skewed_density, transform
 from ordviz.models.scenario import Scenario
 
 GRIP_ROOM = 30  # pixels above the latent panel, for the thresholds' grips and values

@@ -15,7 +15,7 @@ from ordviz.charts.scenario.skewed import means_sentence, skewed_panel
 from ordviz.charts.spacing import spread_out
 from ordviz.charts.text import number, percent, shorten, text_width
 from ordviz.charts.wording import INCOME_SKEWNESS, brief, skew_number
-from ordviz.core.skew import implied_skewness, mean_lift
+from ordviz.core.effects.skew import implied_skewness, mean_lift
 from ordviz.models.scenario import Scenario
 
 _GAUGE_END = 3 * INCOME_SKEWNESS

@@ -20,7 +20,7 @@ from ordviz.charts.wording import (
     skew_number,
     skewness_words,
 )
-from ordviz.core.skew import implied_skewness, mean_lift, skewed_mean, transform
+from ordviz.core.effects.skew import implied_skewness, mean_lift, skewed_mean, transform
 from ordviz.models.scenario import Scenario
 
 _TOO_LARGE = "too large"  # for a number that is finite, but overflows

@@ -15,9 +15,9 @@ from ordviz.charts.spacing import spread_out, thin_out
 from ordviz.charts.text import number, percent, shorten, text_width, wrap_label
 from ordviz.charts.wording import brief, latent_number, quoted
 from ordviz.core.arrays import Floats
-from ordviz.core.difference import difference_density, exact_and_shortcut
+from ordviz.core.effects.difference import difference_density, exact_and_shortcut
+from ordviz.core.effects.winning import win_tie_loss
 from ordviz.core.links import LINKS
-from ordviz.core.winning import win_tie_loss
 from ordviz.models.scenario import Scenario
 
 MOST_PAIRS = 1000

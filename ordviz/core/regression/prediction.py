@@ -9,7 +9,7 @@ from ordviz.core.arrays import Flags, Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.likelihood import edge_of_each_cut, with_infinite_ends
 from ordviz.core.links import Link
-from ordviz.core.regression import RegressionFit
+from ordviz.core.regression.fit import RegressionFit
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ordviz.core.arrays import Floats
+from ordviz.core.effects.winning import latent_win
 from ordviz.core.links import LOGIT, PROBIT, Link
-from ordviz.core.winning import latent_win
 
 
 def difference_density(link: Link, gap: float, scales: Floats, at: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import critical_value
 from ordviz.core.newton import maximise
-from ordviz.core.regression_likelihood import RegressionLikelihood
+from ordviz.core.regression.likelihood import RegressionLikelihood
 
 _MOST_TRIES = 60
 # A profile that is still shallow this many standard errors away is taken to have no end.

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import special
 
 from ordviz.core.arrays import Floats, in_batches
-from ordviz.core.difference import shortcut
-from ordviz.core.forecast import Forecast
+from ordviz.core.effects.difference import shortcut
+from ordviz.core.effects.winning import latent_win_probit, observed_win
 from ordviz.core.intervals import delta_error, probability_interval, probit_interval, wald_interval
 from ordviz.core.links import PROBIT
-from ordviz.core.winning import latent_win_probit, observed_win
+from ordviz.core.regression.prediction import Forecast
 
 
 def observed_superiority(

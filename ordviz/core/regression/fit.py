@@ -10,8 +10,8 @@ from ordviz.core.intervals import delta_error
 from ordviz.core.likelihood import pooled_thresholds
 from ordviz.core.links import Link
 from ordviz.core.newton import Summit, maximise
-from ordviz.core.regression_likelihood import RegressionLikelihood, RegressionPoint
-from ordviz.core.whitening import Whitening
+from ordviz.core.regression.likelihood import RegressionLikelihood, RegressionPoint
+from ordviz.core.regression.whitening import Whitening
 
 STRUCTURES = ("free", "symmetric", "equidistant")
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ordviz.core.arrays import Floats, Integers, in_batches
-from ordviz.core.groups import GroupFit
+from ordviz.core.effects.winning import latent_win_probit, observed_win, placements
+from ordviz.core.groups.fit import GroupFit
 from ordviz.core.intervals import probit_interval, standard_error, wilson_interval
-from ordviz.core.winning import latent_win_probit, observed_win, placements
 
 
 def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ordviz.core.arrays import Floats, Integers
+from ordviz.core.effects.skew import implied_skewness, mean_lift
 from ordviz.core.links import Link
-from ordviz.core.skew import implied_skewness, mean_lift
 
 _MOST_RANKINGS, _FEWEST_RANKINGS, _RANKS_IN_ALL = 2001, 21, 500_000
 

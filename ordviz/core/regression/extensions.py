@@ -6,8 +6,8 @@ import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.core.newton import maximise
-from ordviz.core.regression import highest_peak, with_free_coefficients
-from ordviz.core.regression_likelihood import RegressionLikelihood, RegressionPoint
+from ordviz.core.regression.fit import highest_peak, with_free_coefficients
+from ordviz.core.regression.likelihood import RegressionLikelihood, RegressionPoint
 
 
 @dataclass(frozen=True)

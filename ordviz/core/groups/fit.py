@@ -7,12 +7,12 @@ import numpy as np
 from ordviz.core.arrays import Flags, Floats
 from ordviz.core.arrow import ArrowCovariance
 from ordviz.core.categories import category_probabilities
-from ordviz.core.group_likelihood import GroupLikelihood
+from ordviz.core.groups.likelihood import GroupLikelihood
+from ordviz.core.groups.overlap import clusters
 from ordviz.core.intervals import delta_variance, standard_error
 from ordviz.core.likelihood import edge_of_each_cut, small_sample_factor, with_infinite_ends
 from ordviz.core.links import Link
 from ordviz.core.newton import maximise
-from ordviz.core.overlap import clusters
 
 # Beyond this standard error, in log σ or in widths of the scale, an estimate says nothing.
 _HOPELESS_ERROR = 5.0

@@ -1,0 +1,1 @@
+"""What latent distributions imply: win probabilities, skewed means and ranks."""

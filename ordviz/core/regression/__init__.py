@@ -1,0 +1,1 @@
+"""Regression: a mean and a spread that follow from predictors."""
