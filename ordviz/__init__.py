@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ordviz.course.question import Question
     from ordviz.course.quiz import Quiz
     from ordviz.data.datasets import dataset
-    from ordviz.data.reading import read
+    from ordviz.data.files.reading import read
     from ordviz.errors import DataError, FitError
     from ordviz.explorers.explore import explore, upload
     from ordviz.models.comparison import Comparison, compare
@@ -45,7 +45,7 @@ _HOMES = {
     "explore": "explorers.explore",
     "fit": "models.regression",
     "plot": "charts.plot",
-    "read": "data.reading",
+    "read": "data.files.reading",
     "report": "charts.report",
     "upload": "explorers.explore",
 }

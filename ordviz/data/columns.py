@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers import AnswerSummary, summarize_answers
-from ordviz.data.ordering import names_a_scale
-from ordviz.data.scales import is_scale_wording, known_scale
-from ordviz.data.sizes import COUNT_NAMES, as_amounts, says_percent
+from ordviz.data.answers.coding import AnswerSummary, summarize_answers
+from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.answers.scales import is_scale_wording, known_scale
+from ordviz.data.sampling import COUNT_NAMES, as_amounts, says_percent
 from ordviz.data.tables import is_total, runs_down
 from ordviz.errors import DataError
 

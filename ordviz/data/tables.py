@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.answers.scales import is_non_answer, known_scale
 from ordviz.data.limits import MAX_CATEGORIES
-from ordviz.data.ordering import names_a_scale
-from ordviz.data.scales import is_non_answer, known_scale
-from ordviz.data.sizes import as_amounts, refuse_negative, says_percent, whole_counts
+from ordviz.data.sampling import as_amounts, refuse_negative, says_percent, whole_counts
 from ordviz.errors import DataError
 
 _TOTAL_WORDS = {"total", "totals", "grand total", "all", "sum", "overall", "n", "base"}

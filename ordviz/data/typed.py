@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.cells import is_number
+from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.files.cells import is_number
 from ordviz.data.groups import natural_order
-from ordviz.data.ordering import names_a_scale
 from ordviz.errors import DataError
 
 MOST_CHARACTERS = 2_000_000

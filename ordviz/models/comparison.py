@@ -12,7 +12,7 @@ from ordviz.core.intervals import critical_value, standard_error
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
 from ordviz.data.labels import listing
-from ordviz.data.tally import tally
+from ordviz.data.tallies import tally
 from ordviz.errors import DataError, FitError
 from ordviz.models import group_pairs
 from ordviz.models.display import Displayable

@@ -11,7 +11,7 @@ from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.likelihood import table_loglik
 from ordviz.data.labels import listing
-from ordviz.data.tally import Tally
+from ordviz.data.tallies import Tally
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
 from ordviz.models.estimates import label_index

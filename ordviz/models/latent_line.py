@@ -10,7 +10,7 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
-from ordviz.data.predictors import Predictor, checked_rows, find_predictor
+from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.errors import DataError
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import label_index

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ordviz.data.ordering import names_a_scale
+from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.typed import read_typed, write_typed
 from ordviz.errors import DataError
 from ordviz.models.comparison import Comparison, compare

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import critical_value
-from ordviz.data.observations import observe
-from ordviz.data.predictors import Predictor, checked_rows, find_predictor
+from ordviz.data.formulas.observations import observe
+from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.errors import DataError
 from ordviz.models import regression_averages as averages
 from ordviz.models import regression_checks as checking

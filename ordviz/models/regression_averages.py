@@ -9,8 +9,8 @@ import pandas as pd
 from ordviz.core.arrays import Floats, in_batches, sums_by
 from ordviz.core.intervals import delta_error
 from ordviz.core.regression.prediction import Forecast
-from ordviz.data.observations import distinct_rows
-from ordviz.data.predictors import Predictor, checked_values
+from ordviz.data.formulas.observations import distinct_rows
+from ordviz.data.formulas.predictors import Predictor, checked_values
 from ordviz.models.estimates import estimate_table, nested_index, probability_table
 from ordviz.models.latent_line import at_least
 from ordviz.models.regression_fitting import Fitted

@@ -10,8 +10,8 @@ from ordviz.core.intervals import chi_square_p
 from ordviz.core.regression.extensions import Evidence, weigh_extension, with_own_cuts, with_scale
 from ordviz.core.regression.fit import climb, regression_model
 from ordviz.core.regression.whitening import whiten
+from ordviz.data.formulas.observations import Part
 from ordviz.data.labels import listing
-from ordviz.data.observations import Part
 from ordviz.errors import DataError
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import nested_index

@@ -19,8 +19,8 @@ from ordviz.core.regression.fit import (
 )
 from ordviz.core.regression.prediction import Coefficients, Forecast
 from ordviz.core.regression.whitening import RedundantColumn, Whitening, whiten
+from ordviz.data.formulas.observations import Observations, Part
 from ordviz.data.labels import listing
-from ordviz.data.observations import Observations, Part
 from ordviz.errors import DataError, FitError
 
 

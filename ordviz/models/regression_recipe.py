@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.data.formulas.observations import Observations
 from ordviz.data.labels import listing
-from ordviz.data.observations import Observations
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data.datasets import catalogue, dataset
-from ordviz.data.observations import Observations, observe
+from ordviz.data.formulas.observations import Observations, observe
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
 from ordviz.models.regression_recipe import Recipe, merged_answers

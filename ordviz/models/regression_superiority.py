@@ -13,7 +13,7 @@ from ordviz.core.regression.superiority import (
     latent_superiority,
     observed_superiority,
 )
-from ordviz.data.predictors import find_predictor
+from ordviz.data.formulas.predictors import find_predictor
 from ordviz.errors import DataError, FitError
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability, nested_index
 from ordviz.models.regression_averages import Crowd

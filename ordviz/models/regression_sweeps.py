@@ -9,7 +9,7 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import delta_error, probability_interval
 from ordviz.core.regression.prediction import Forecast
-from ordviz.data.predictors import checked_rows
+from ordviz.data.formulas.predictors import checked_rows
 from ordviz.models.latent_line import at_least
 from ordviz.models.regression import Regression
 from ordviz.models.regression_averages import Crowd

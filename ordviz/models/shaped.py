@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.data.predictors import Predictor, find_predictor
+from ordviz.data.formulas.predictors import Predictor, find_predictor
 from ordviz.errors import DataError
 from ordviz.models.code import call
 from ordviz.models.estimates import label_index

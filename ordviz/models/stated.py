@@ -11,8 +11,8 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.links import get_link
+from ordviz.data.formulas.predictors import Predictor, find_predictor
 from ordviz.data.labels import listing
-from ordviz.data.predictors import Predictor, find_predictor
 from ordviz.errors import DataError
 from ordviz.models.code import call
 from ordviz.models.estimates import threshold_index

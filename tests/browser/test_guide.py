@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import assert_accessible, settle
 
-FILES = Path(__file__).parents[1] / "data" / "files"
+FILES = Path(__file__).parents[1] / "data" / "samples"
 
 
 class Screen:

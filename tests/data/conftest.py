@@ -9,7 +9,7 @@ import ordviz as ov
 @pytest.fixture(scope="session")
 def samples():
     """The folder of our own small exports."""
-    return Path(__file__).parent / "files"
+    return Path(__file__).parent / "samples"
 
 
 @pytest.fixture(scope="session")

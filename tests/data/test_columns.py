@@ -3,7 +3,7 @@ import pytest
 
 import ordviz as ov
 from ordviz.data.columns import guess_columns
-from ordviz.data.tally import tally
+from ordviz.data.tallies import tally
 
 
 @pytest.mark.parametrize("name", ["happiness", "health", "housing", "lectures", "wine"])

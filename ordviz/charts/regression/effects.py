@@ -16,7 +16,7 @@ from ordviz.charts.spacing import thin_out
 from ordviz.charts.text import number, shorten, text_width
 from ordviz.charts.wording import quoted
 from ordviz.core.arrays import Floats
-from ordviz.data.predictors import find_predictor
+from ordviz.data.formulas.predictors import find_predictor
 from ordviz.models.estimates import percent
 from ordviz.models.regression import Regression
 from ordviz.models.regression_terms import Coefficient, named_coefficients

@@ -12,7 +12,7 @@ from ordviz.charts.scene import Options
 from ordviz.charts.theme import category_colors
 from ordviz.charts.wording import quoted
 from ordviz.core.arrays import Floats
-from ordviz.data.predictors import find_predictor
+from ordviz.data.formulas.predictors import find_predictor
 from ordviz.errors import DataError
 from ordviz.models.regression import Regression
 

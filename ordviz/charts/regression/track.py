@@ -18,7 +18,7 @@ from ordviz.charts.text import (
     wrap_label,
 )
 from ordviz.data import labels as lb
-from ordviz.data.predictors import Predictor
+from ordviz.data.formulas.predictors import Predictor
 from ordviz.errors import DataError
 
 _LEAST_LABEL_ROOM = 38

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ordviz.charts.text import number, percent
-from ordviz.data.answers import NO_ANSWER
+from ordviz.data.answers.coding import NO_ANSWER
 from ordviz.data.labels import headcount, listing
-from ordviz.data.sizes import NO_WEIGHT
-from ordviz.data.tally import NO_GROUP
+from ordviz.data.sampling import NO_WEIGHT
+from ordviz.data.tallies import NO_GROUP
 from ordviz.models.comparison import Comparison
 from ordviz.models.estimates import percent as level_percent
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ordviz.data import labels as lb
-from ordviz.data.answers import AnswerSummary, stated_order, tidy_labels
-from ordviz.data.numbering import leading_numbers
+from ordviz.data.answers.coding import AnswerSummary, stated_order, tidy_labels
+from ordviz.data.answers.numbering import leading_numbers
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from ordviz.data.answers import AnswerSummary
-from ordviz.data.tally import Tally, tally
+from ordviz.data.answers.coding import AnswerSummary
+from ordviz.data.tallies import Tally, tally
 from ordviz.errors import DataError
 from ordviz.explorers.guide.arrangement import Arrangement
 from ordviz.explorers.guide.columns import Columns, opening_columns

@@ -9,10 +9,10 @@ import pandas as pd
 
 from ordviz.charts.checks import one_of
 from ordviz.data import labels as lb
-from ordviz.data.answers import AnswerSummary, summarize_answers
+from ordviz.data.answers.coding import AnswerSummary, summarize_answers
+from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.groups import code_groups
-from ordviz.data.ordering import names_a_scale
-from ordviz.data.sizes import as_amounts, row_sizes
+from ordviz.data.sampling import as_amounts, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_sideways
 from ordviz.errors import DataError
 from ordviz.explorers.guide.origin import Origin

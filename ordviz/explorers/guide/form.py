@@ -8,8 +8,8 @@ import traitlets
 from ordviz.charts.report.caveats import left_out_phrases
 from ordviz.charts.theme import category_colors
 from ordviz.data import labels as lb
+from ordviz.data.files.reading import KINDS
 from ordviz.data.limits import MAX_FILE_BYTES
-from ordviz.data.reading import KINDS
 from ordviz.explorers.assets import script, styles
 from ordviz.explorers.guide.arrangement import Step
 from ordviz.explorers.guide.choices import Choices

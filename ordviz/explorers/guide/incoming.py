@@ -6,7 +6,7 @@ more than 10 MiB.
 
 import io
 
-from ordviz.data.reading import refuse_unreadable
+from ordviz.data.files.reading import refuse_unreadable
 from ordviz.errors import DataError
 
 

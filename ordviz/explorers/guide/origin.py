@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from ordviz.data.columns import ColumnGuesses, guess_columns
-from ordviz.data.reading import read, sheet_names
+from ordviz.data.files.reading import read, sheet_names
 from ordviz.errors import DataError
 from ordviz.models.code import literal
 

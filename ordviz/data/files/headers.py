@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ordviz.data import labels as lb
-from ordviz.data.likeness import Row, compare_row, filled
+from ordviz.data.files.likeness import Row, compare_row, filled
 from ordviz.errors import DataError
 
 SAMPLE_ROWS = 300

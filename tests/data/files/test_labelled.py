@@ -3,7 +3,7 @@ import pyreadstat
 import pytest
 
 import ordviz as ov
-from ordviz.data.answers import code_answers
+from ordviz.data.answers.coding import code_answers
 
 GERMAN = {1: "nie", 2: "selten", 3: "oft"}
 

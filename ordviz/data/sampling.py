@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.scales import is_non_answer
+from ordviz.data.answers.scales import is_non_answer
 from ordviz.errors import DataError
 
 NO_WEIGHT = "no weight"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ordviz import DataError
 from ordviz.data.limits import MAX_GROUPS
-from ordviz.data.tally import tally
+from ordviz.data.tallies import tally
 
 BASE = [[3, 4, 3], [1, 4, 5]]
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers import code_answers
-from ordviz.data.design import Design, Terms, build_design, parse_formula, parse_scale
-from ordviz.data.predictors import Column, Predictor, describe_column, read_column
-from ordviz.data.sizes import refuse_uncounted_tallies, row_sizes
+from ordviz.data.answers.coding import code_answers
+from ordviz.data.formulas.design import Design, Terms, build_design, parse_formula, parse_scale
+from ordviz.data.formulas.predictors import Column, Predictor, describe_column, read_column
+from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError
 
 _MAX_COEFFICIENTS = 500

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ordviz.data.answers.numbering import is_code, leading_numbers, standing_apart, unused_steps
+from ordviz.data.answers.scales import is_non_answer, known_scale
 from ordviz.data.labels import tidy_answer
-from ordviz.data.numbering import is_code, leading_numbers, standing_apart, unused_steps
-from ordviz.data.scales import is_non_answer, known_scale
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordviz import DataError
-from ordviz.data.answers import code_answers, summarize_answers
+from ordviz.data.answers.coding import code_answers, summarize_answers
 
 
 def code(values, **options):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from ordviz.data.answers.scales import units_in
 from ordviz.data.limits import MAX_CATEGORIES
-from ordviz.data.scales import units_in
 
 _LEADING_NUMBER = re.compile(
     r"(?P<bound>[<>≤≥]?) ?[$€£(]?(?P<number>[-−+]?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?)(?P<rest>.*)"

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers import CodedAnswers, code_answers
+from ordviz.data.answers.coding import CodedAnswers, code_answers
 from ordviz.data.groups import code_groups, refuse_no_comparison
-from ordviz.data.sizes import RowSizes, refuse_uncounted_tallies, row_sizes
+from ordviz.data.sampling import RowSizes, refuse_uncounted_tallies, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_total, refuse_sideways
 from ordviz.errors import DataError
 

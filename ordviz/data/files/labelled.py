@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.extras import file_reader
-from ordviz.data.numbering import standing_apart, unused_steps
-from ordviz.data.scales import is_non_answer
+from ordviz.data.answers.numbering import standing_apart, unused_steps
+from ordviz.data.answers.scales import is_non_answer
+from ordviz.data.files.extras import file_reader
 from ordviz.errors import DataError
 
 # With more unlabelled values than a 0–10 scale has, a variable is a quantity such as age.

@@ -12,10 +12,10 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.cells import decimal_mark, tidy_table
-from ordviz.data.extras import file_reader
-from ordviz.data.headers import SAMPLE_ROWS, find_layout
-from ordviz.data.likeness import as_text, filled
+from ordviz.data.files.cells import decimal_mark, tidy_table
+from ordviz.data.files.extras import file_reader
+from ordviz.data.files.headers import SAMPLE_ROWS, find_layout
+from ordviz.data.files.likeness import as_text, filled
 from ordviz.data.limits import refuse_large_file
 from ordviz.errors import DataError
 from ordviz.progress import with_progress

@@ -7,7 +7,7 @@ import pytest
 
 import ordviz as ov
 from ordviz.data import limits
-from ordviz.data.reading import sheet_names
+from ordviz.data.files.reading import sheet_names
 
 POLL = [["team", "pain"], ["A", "None"], ["B", "Mild"], ["A", "Mild"]]
 COLUMNS = {"team": ["A", "B", "A"], "pain": ["None", "Mild", "Mild"]}

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ordviz.data import labels as lb
-from ordviz.data.scales import is_non_answer, is_scale_wording
+from ordviz.data.answers.scales import is_non_answer, is_scale_wording
 
 Row = list[str]
 

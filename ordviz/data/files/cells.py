@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.files.headers import Layout
 from ordviz.data.groups import natural_order
-from ordviz.data.headers import Layout
 from ordviz.errors import DataError
 
 # By decimal mark: a number, with or without marks between its thousands.

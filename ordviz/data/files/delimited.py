@@ -13,9 +13,9 @@ from typing import BinaryIO, TextIO
 import chardet
 import pandas as pd
 
-from ordviz.data.cells import decimal_mark, is_number, tidy_table
-from ordviz.data.headers import SAMPLE_ROWS, Layout, find_layout
-from ordviz.data.likeness import Row, as_text, filled
+from ordviz.data.files.cells import decimal_mark, is_number, tidy_table
+from ordviz.data.files.headers import SAMPLE_ROWS, Layout, find_layout
+from ordviz.data.files.likeness import Row, as_text, filled
 from ordviz.errors import DataError
 
 # On a tie the earlier wins: commas are common inside cells, and tabs are not.

@@ -3,9 +3,9 @@
 import pytest
 
 import ordviz as ov
-from ordviz.data.answers import summarize_answers
+from ordviz.data.answers.coding import summarize_answers
 from ordviz.data.columns import guess_columns
-from ordviz.data.tally import tally
+from ordviz.data.tallies import tally
 
 TEAM, CANTEEN = "Which team are you in?", "How satisfied are you with the canteen?"
 SCALE = ("Dissatisfied", "Neutral", "Satisfied", "Very satisfied")

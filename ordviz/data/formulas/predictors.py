@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.groups import code_groups
-from ordviz.data.scales import is_non_answer
 from ordviz.errors import DataError
 
 

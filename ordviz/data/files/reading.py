@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from ordviz.data.delimited import read_delimited
-from ordviz.data.labelled import read_labelled
+from ordviz.data.files.delimited import read_delimited
+from ordviz.data.files.labelled import read_labelled
+from ordviz.data.files.spreadsheets import list_sheets, read_spreadsheet
 from ordviz.data.limits import refuse_large_file
-from ordviz.data.spreadsheets import list_sheets, read_spreadsheet
 from ordviz.errors import DataError
 
 Source = str | os.PathLike[str] | BinaryIO

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.numbering import leading_numbers
+from ordviz.data.answers.ordering import Ordering, find_order
+from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.limits import MAX_CATEGORIES
-from ordviz.data.numbering import leading_numbers
-from ordviz.data.ordering import Ordering, find_order
-from ordviz.data.scales import is_non_answer
 from ordviz.errors import DataError
 
 NO_ANSWER = "no answer"

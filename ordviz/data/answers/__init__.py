@@ -1,0 +1,1 @@
+"""Answer scales: which answers there are, and in which order."""

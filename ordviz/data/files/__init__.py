@@ -1,0 +1,1 @@
+"""Survey files, as their tools export them."""

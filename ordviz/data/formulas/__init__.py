@@ -1,0 +1,1 @@
+"""Formulas, their predictors and their design matrices."""
