@@ -21,29 +21,29 @@ if TYPE_CHECKING:
     from ordviz.data.files.reading import read
     from ordviz.errors import DataError, FitError
     from ordviz.explorers.explore import explore, upload
-    from ordviz.models.comparison import Comparison, compare
-    from ordviz.models.regression import Regression, fit
+    from ordviz.models.comparison.model import Comparison, compare
+    from ordviz.models.regression.model import Regression, fit
+    from ordviz.models.regression.stated import StatedRegression
     from ordviz.models.scenario import Scenario
-    from ordviz.models.stated import StatedRegression
 
 __version__ = "0.1.0"
 
 # Each name loads on first use, so that nobody waits for a library they do not need.
 _HOMES = {
-    "Comparison": "models.comparison",
+    "Comparison": "models.comparison.model",
     "DataError": "errors",
     "Exercise": "course.exercise",
     "FitError": "errors",
     "Question": "course.question",
     "Quiz": "course.quiz",
-    "Regression": "models.regression",
+    "Regression": "models.regression.model",
     "Scenario": "models.scenario",
-    "ShapedRegression": "models.shaped",
-    "StatedRegression": "models.stated",
-    "compare": "models.comparison",
+    "ShapedRegression": "models.regression.shaped",
+    "StatedRegression": "models.regression.stated",
+    "compare": "models.comparison.model",
     "dataset": "data.datasets",
     "explore": "explorers.explore",
-    "fit": "models.regression",
+    "fit": "models.regression.model",
     "plot": "charts.plot",
     "read": "data.files.reading",
     "report": "charts.report",

@@ -4,7 +4,7 @@ import pytest
 
 import ordviz as ov
 from ordviz.data.typed import MOST_CHARACTERS, read_typed
-from ordviz.models.polling import as_typed, compare_typed
+from ordviz.models.comparison.polling import as_typed, compare_typed
 from tests.charts.comparisons import example, labelled
 
 COUNTS = [[3, 4, 3], [1, 0, 5]]

@@ -13,7 +13,7 @@ from ordviz.charts.scene import Scene
 from ordviz.explorers.controls import Choice, Slider
 from ordviz.explorers.presets import DEFAULT, PRESETS
 from ordviz.explorers.views import controls_of
-from ordviz.models.experiments import own_thresholds
+from ordviz.models.simulation import own_thresholds
 from tests.charts.geometry import assert_tidy, marks, words
 from tests.explorers.contract import LONG, TRICKY, assert_shows_as_typed, check_view
 

@@ -15,8 +15,8 @@ from ordviz.charts.marks import Align, Area, Bar, Dots, Line, Symbol, Text
 from ordviz.charts.text import percent, shorten
 from ordviz.charts.wording import DETAIL_ROOM, brief, quoted
 from ordviz.core.arrays import Floats
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.rescoring import signs_at_cuts
 
 SORTS = {

@@ -14,8 +14,8 @@ from ordviz.charts.scene import Options
 from ordviz.charts.text import number, percent
 from ordviz.charts.wording import DETAIL_ROOM, brief, quoted
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
-from ordviz.models.hand_fitting import Target, blank_guess, target_of
+from ordviz.models.comparison.hand_fitting import Target, blank_guess, target_of
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
 
 _AT_THE_TOP = 0.005  # of log-likelihood: nearer than this, the readouts cannot tell a difference

@@ -22,8 +22,8 @@ from ordviz.charts.text import decimals_for, number, text_width
 from ordviz.charts.theme import category_colors
 from ordviz.charts.wording import brief, latent_tip_number
 from ordviz.data.labels import headcount
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 # sort=: the column, its heading, and the words for its two extremes.
 SORTS = {

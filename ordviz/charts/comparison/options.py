@@ -11,8 +11,8 @@ from ordviz.charts.scenario.options import hues_of
 from ordviz.charts.scene import Options
 from ordviz.core.arrays import Flags
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 Groups = list[Hashable] | None
 

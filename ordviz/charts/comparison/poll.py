@@ -16,10 +16,10 @@ from ordviz.charts.memory import remembered
 from ordviz.charts.text import number, percent, shorten
 from ordviz.charts.wording import brief, percent_tick
 from ordviz.models import estimates
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.notes import SATURATED
+from ordviz.models.comparison.polling import sturdier_fit
 from ordviz.models.estimates import WinProbability
-from ordviz.models.group_notes import SATURATED
-from ordviz.models.polling import sturdier_fit
 from ordviz.models.rescoring import signs_at_cuts
 
 _FALLBACK = (

@@ -25,8 +25,8 @@ from ordviz.charts.wording import YARDSTICK, brief
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.ranks import rank_ranges, skewed_ranks, skews_within
 from ordviz.core.effects.skew import implied_skewness, mean_lift, skewed_mean
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 
 class League(NamedTuple):

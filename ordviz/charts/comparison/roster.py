@@ -12,7 +12,7 @@ from ordviz.charts.marks import Align, Bar, Line, Text
 from ordviz.charts.memory import remembered
 from ordviz.charts.text import shorten, text_width
 from ordviz.core.arrays import Floats
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
 
 Tick = tuple[float, str]
 

@@ -19,8 +19,8 @@ from ordviz.charts.wording import DETAIL_ROOM, brief, quoted
 from ordviz.core.arrays import Floats
 from ordviz.core.effects.ranks import ranks
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.rescoring import signs_at_cuts
 
 _ROW = 100

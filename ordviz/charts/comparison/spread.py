@@ -14,8 +14,8 @@ from ordviz.charts.text import number
 from ordviz.charts.wording import brief
 from ordviz.core.arrays import Floats
 from ordviz.models import estimates
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 _WIDEST_PLAIN_RATIO = 3  # SDs that differ by more than this go on a logarithmic axis
 

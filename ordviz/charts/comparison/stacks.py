@@ -13,8 +13,8 @@ from ordviz.charts.text import number, percent, text_width
 from ordviz.charts.theme import category_colors, text_color_on
 from ordviz.charts.wording import percent_tick
 from ordviz.data.labels import headcount
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 NO_FIGURES = "no latent figures"
 

@@ -18,8 +18,8 @@ from ordviz.charts.text import number, percent, shorten, text_width, wrap
 from ordviz.charts.wording import brief, has_other_numbers, percent_tick
 from ordviz.core.arrays import Floats
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 # Each is a column of `Comparison.groups`.
 MEASURES = {

@@ -18,8 +18,8 @@ from ordviz.charts.text import number, percent
 from ordviz.charts.theme import VERDICT_COLORS
 from ordviz.charts.wording import brief, percent_tick
 from ordviz.models import estimates
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
 
 SCALES = {
     "latent": ("estimate", "lower", "upper"),

@@ -15,9 +15,9 @@ from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
 from ordviz.data.labels import listing
 from ordviz.errors import DataError
-from ordviz.models.regression import Regression
-from ordviz.models.regression_sweeps import Curves, Sweep, averaged_curves, curves_at
-from ordviz.models.shaped import Section
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.shaped import Section
+from ordviz.models.regression.sweeps import Curves, Sweep, averaged_curves, curves_at
 
 Span = tuple[int, int]  # the first and the last of some adjacent categories
 

@@ -18,8 +18,8 @@ from ordviz.charts.wording import quoted
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import find_predictor
 from ordviz.models.estimates import percent
-from ordviz.models.regression import Regression
-from ordviz.models.regression_terms import Coefficient, named_coefficients
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.terms import Coefficient, named_coefficients
 
 _MOST_ROWS = {"both": 12, "coefficients": 60}
 _ROW = 23

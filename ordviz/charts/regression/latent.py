@@ -35,9 +35,9 @@ from ordviz.charts.wording import latent_number, latent_tip_number, quoted
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
-from ordviz.models.regression import Regression
-from ordviz.models.shaped import Section, ShapedRegression
-from ordviz.models.stated import StatedRegression
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.shaped import Section, ShapedRegression
+from ordviz.models.regression.stated import StatedRegression
 
 MOST_POINTS = 5000
 _HEIGHT = 350

@@ -18,9 +18,9 @@ from ordviz.charts.scene import Options
 from ordviz.charts.steps import step_above, step_below
 from ordviz.core.links import get_link
 from ordviz.errors import DataError
-from ordviz.models.regression import Regression
-from ordviz.models.shaped import Section, ShapedRegression, what_if_along
-from ordviz.models.stated import StatedRegression
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.shaped import Section, ShapedRegression, what_if_along
+from ordviz.models.regression.stated import StatedRegression
 
 FREE, NO_INTERCEPT, FIRST_THRESHOLD = IDENTIFICATIONS = ("free", "no intercept", "first threshold")
 MOST_PLACES = 6

@@ -14,7 +14,7 @@ from ordviz.charts.wording import quoted
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import find_predictor
 from ordviz.errors import DataError
-from ordviz.models.regression import Regression
+from ordviz.models.regression.model import Regression
 
 FEW_LEVELS = 5  # more than this are put in order of their effect
 

@@ -26,7 +26,7 @@ from ordviz.charts.text import percent, shorten, text_width
 from ordviz.charts.wording import percent_tick, quoted
 from ordviz.errors import DataError
 from ordviz.models import estimates
-from ordviz.models.regression import Regression
+from ordviz.models.regression.model import Regression
 
 _HEIGHT = 340
 _FEW_CURVES = 6

@@ -17,7 +17,7 @@ from ordviz.charts.wording import percent_tick
 from ordviz.core.links import LINKS
 from ordviz.errors import DataError
 from ordviz.models import estimates
-from ordviz.models.regression import Regression
+from ordviz.models.regression.model import Regression
 
 METHODS = {
     "exact": "on the answers, between people otherwise alike",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ordviz.charts.report.page import report_page
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 
 __all__ = ["report", "report_page"]
 

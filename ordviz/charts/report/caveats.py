@@ -8,7 +8,7 @@ from ordviz.data.answers.coding import NO_ANSWER
 from ordviz.data.labels import headcount, listing
 from ordviz.data.sampling import NO_WEIGHT
 from ordviz.data.tallies import NO_GROUP
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.estimates import percent as level_percent
 
 SMALL_GROUP = 30

@@ -7,7 +7,7 @@ from ordviz.charts.text import number, percent
 from ordviz.charts.wording import INCOME_SKEWNESS, skew_number, skewness_words
 from ordviz.errors import DataError
 from ordviz.models import estimates
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
 
 _MOST_DRAWN = 10  # the skewness past which curves are mere spikes

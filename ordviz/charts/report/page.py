@@ -15,7 +15,7 @@ from ordviz.charts.text import number, percent
 from ordviz.charts.theme import THEMES
 from ordviz.data.labels import headcount
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 
 MOST_ROWS = 2_000
 _MOST_UNFOLDED = 60

@@ -16,8 +16,8 @@ from ordviz.charts.scenario.options import checked_pair, hues_of
 from ordviz.charts.text import percent, text_width
 from ordviz.charts.wording import brief, latent_number, latent_tip_number
 from ordviz.core.arrays import Floats
-from ordviz.models.experiments import in_true_units, survey
 from ordviz.models.scenario import Scenario
+from ordviz.models.simulation import in_true_units, survey
 
 MOST_SAMPLES, MOST_PEOPLE = 100, 1_000_000
 _CHANCE_AXIS = Axis(0, 1, QUARTER_TICKS, grid=True, line=False)

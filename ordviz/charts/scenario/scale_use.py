@@ -14,8 +14,8 @@ from ordviz.charts.scene import Options
 from ordviz.charts.steps import latent_step, nearest_step
 from ordviz.charts.text import percent, shorten
 from ordviz.charts.wording import brief, latent_number
-from ordviz.models.experiments import own_thresholds
 from ordviz.models.scenario import Scenario
+from ordviz.models.simulation import own_thresholds
 
 
 def telling_shift(model: Any, options: Options) -> float:

@@ -10,7 +10,7 @@ from ordviz.explorers.guide.arrangement import Arrangement
 from ordviz.explorers.guide.columns import Columns, opening_columns
 from ordviz.explorers.guide.origin import Origin
 from ordviz.models.code import call
-from ordviz.models.comparison import Comparison, compare
+from ordviz.models.comparison.model import Comparison, compare
 
 _USUAL_FIT = {"link": "probit", "equal_variance": False, "level": 0.95}
 

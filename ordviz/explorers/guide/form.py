@@ -15,7 +15,7 @@ from ordviz.explorers.guide.arrangement import Step
 from ordviz.explorers.guide.choices import Choices
 from ordviz.explorers.guide.columns import ROLES, Table
 from ordviz.explorers.guide.origin import Origin
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 
 _LONGEST_OPTION = 110
 _NOTHING = {"answer": "Choose…", "group": "Choose…", "weights": "None", "counts": "None"}

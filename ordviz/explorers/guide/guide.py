@@ -16,7 +16,7 @@ from ordviz.explorers.guide.columns import ROLES, named_columns
 from ordviz.explorers.guide.incoming import Incoming
 from ordviz.explorers.guide.origin import Origin
 from ordviz.explorers.guide.result import Result
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

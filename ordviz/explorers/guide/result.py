@@ -16,7 +16,7 @@ from ordviz.errors import DataError, FitError
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.source import brief_call
 from ordviz.explorers.views import checked_names
-from ordviz.models.comparison import Comparison
+from ordviz.models.comparison.model import Comparison
 
 _OPENING = "answers"  # the data as given, which needs no fit and shows a slip in the order at once
 _ABOUT_GROUPS = ("groups", "pair", "reference")

@@ -28,9 +28,9 @@ from ordviz.explorers.controls import (
     with_name,
 )
 from ordviz.explorers.views import latent, scenario
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import GroupFigures
-from ordviz.models.polling import as_typed, compare_typed
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.polling import as_typed, compare_typed
 
 _FEWEST_TO_SEARCH = 11
 # What was typed for each model, so that using another control never rewrites the text.

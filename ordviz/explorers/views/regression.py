@@ -25,7 +25,7 @@ from ordviz.explorers.controls import (
 from ordviz.explorers.views import latent, stated
 from ordviz.explorers.views.latent import MORE
 from ordviz.models.estimates import percent
-from ordviz.models.regression import Regression
+from ordviz.models.regression.model import Regression
 
 Access = tuple[Callable[[Scene], Any], Callable[[Scene, Any], Scene]]
 

@@ -21,7 +21,7 @@ from ordviz.charts.text import decimals_for, number, shorten
 from ordviz.charts.wording import latent_number
 from ordviz.explorers.controls import Choice, Control, Slider
 from ordviz.explorers.views import latent
-from ordviz.models.shaped import Section, ShapedRegression
+from ordviz.models.regression.shaped import Section, ShapedRegression
 
 _IDENTIFICATIONS = {
     "nothing": FREE,

@@ -9,8 +9,8 @@ import pandas as pd
 from ordviz.core.arrays import Flags, Floats
 from ordviz.core.links import get_link
 from ordviz.data.labels import key
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_table import GroupTable
+from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.table import GroupTable
 
 
 def table_of(comparison: Comparison, groups: Sequence[Hashable] | None) -> GroupTable:

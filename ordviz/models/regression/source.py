@@ -11,7 +11,7 @@ from ordviz.data.datasets import catalogue, dataset
 from ordviz.data.formulas.observations import Observations, observe
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
-from ordviz.models.regression_recipe import Recipe, merged_answers
+from ordviz.models.regression.recipe import Recipe, merged_answers
 
 _MOST_VALUES = 20_000
 

@@ -8,8 +8,8 @@ from ordviz.core.groups.fit import fit_groups
 from ordviz.core.intervals import chi_square_p
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import Link
-from ordviz.models.group_notes import SATURATED
-from ordviz.models.group_table import GroupTable
+from ordviz.models.comparison.notes import SATURATED
+from ordviz.models.comparison.table import GroupTable
 
 _Row = tuple[float, int, str]
 

@@ -10,9 +10,9 @@ from ordviz.core.effects.winning import win_tie_loss
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.groups.pairs import latent_wins, observed_wins
 from ordviz.errors import DataError
+from ordviz.models.comparison.summaries import middle_95
+from ordviz.models.comparison.table import GroupTable
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability
-from ordviz.models.group_summaries import middle_95
-from ordviz.models.group_table import GroupTable
 from ordviz.models.rescoring import signs_at_cuts
 
 _MOST_GROUPS_FOR_ALL_PAIRS = 2_000

@@ -14,23 +14,23 @@ from ordviz.core.links import get_link
 from ordviz.data.labels import listing
 from ordviz.data.tallies import tally
 from ordviz.errors import DataError, FitError
-from ordviz.models import group_pairs
+from ordviz.models.comparison import pairs as group_pairs
+from ordviz.models.comparison.checks import check_groups
+from ordviz.models.comparison.notes import group_notes
+from ordviz.models.comparison.summaries import summarise_groups
+from ordviz.models.comparison.table import (
+    GroupTable,
+    apply_pin,
+    checked_pin,
+    table_from_frames,
+    table_to_code,
+)
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import (
     WinProbability,
     estimate_table,
     probability_table,
     threshold_index,
-)
-from ordviz.models.group_checks import check_groups
-from ordviz.models.group_notes import group_notes
-from ordviz.models.group_summaries import summarise_groups
-from ordviz.models.group_table import (
-    GroupTable,
-    apply_pin,
-    checked_pin,
-    table_from_frames,
-    table_to_code,
 )
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.models.scenario import Scenario

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from ordviz.models.regression import Regression
+from ordviz.models.regression.model import Regression
 
 
 class Coefficient(NamedTuple):

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from ordviz.core.arrays import Floats
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_table import GroupTable
+from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.table import GroupTable
 from ordviz.models.scenario import Scenario
 
 

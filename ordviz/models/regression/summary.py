@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ordviz.data.labels import headcount
+from ordviz.models.comparison.notes import WEIGHTED, unused_note
 from ordviz.models.estimates import percent
-from ordviz.models.group_notes import WEIGHTED, unused_note
-from ordviz.models.latent_line import equation
-from ordviz.models.regression_fitting import Fitted
-from ordviz.models.regression_units import Reported
+from ordviz.models.regression.fitting import Fitted
+from ordviz.models.regression.latent_line import equation
+from ordviz.models.regression.units import Reported
 
 if TYPE_CHECKING:
-    from ordviz.models.regression import Regression
+    from ordviz.models.regression.model import Regression
 
 
 def regression_notes(fitted: Fitted, reported: Reported) -> list[str]:

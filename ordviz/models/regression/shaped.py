@@ -13,8 +13,8 @@ from ordviz.data.formulas.predictors import Predictor, find_predictor
 from ordviz.errors import DataError
 from ordviz.models.code import call
 from ordviz.models.estimates import label_index
-from ordviz.models.regression import Regression
-from ordviz.models.stated import StatedRegression
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.stated import StatedRegression
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

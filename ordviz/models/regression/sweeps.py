@@ -10,10 +10,10 @@ from ordviz.core.arrays import Floats
 from ordviz.core.intervals import delta_error, probability_interval
 from ordviz.core.regression.prediction import Forecast
 from ordviz.data.formulas.predictors import checked_rows
-from ordviz.models.latent_line import at_least
-from ordviz.models.regression import Regression
-from ordviz.models.regression_averages import Crowd
-from ordviz.models.regression_fitting import Fitted
+from ordviz.models.regression.averages import Crowd
+from ordviz.models.regression.fitting import Fitted
+from ordviz.models.regression.latent_line import at_least
+from ordviz.models.regression.model import Regression
 
 
 class Curves(NamedTuple):

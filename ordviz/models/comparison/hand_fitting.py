@@ -7,8 +7,8 @@ import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.core.likelihood import table_loglik
-from ordviz.models.comparison import Comparison
-from ordviz.models.group_figures import table_of
+from ordviz.models.comparison.figures import table_of
+from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
 
 

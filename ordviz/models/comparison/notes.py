@@ -10,7 +10,7 @@ from ordviz.core.arrays import Flags
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.groups.overlap import clusters
 from ordviz.data.labels import listing
-from ordviz.models.group_table import GroupTable
+from ordviz.models.comparison.table import GroupTable
 
 SATURATED = (
     "With three categories and a spread for each group the fit is saturated: it matches the "

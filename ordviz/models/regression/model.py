@@ -12,18 +12,18 @@ from ordviz.core.intervals import critical_value
 from ordviz.data.formulas.observations import observe
 from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.errors import DataError
-from ordviz.models import regression_averages as averages
-from ordviz.models import regression_checks as checking
 from ordviz.models.estimates import WinProbability, label_index
-from ordviz.models.latent_line import LatentLine, Rows, checked_size
-from ordviz.models.regression_fitting import Fitted, TalliedCells
-from ordviz.models.regression_recipe import Recipe, merged_answers
-from ordviz.models.regression_source import data_source
-from ordviz.models.regression_summary import regression_notes, side_by_side, summary_sections
-from ordviz.models.regression_superiority import Contest
-from ordviz.models.regression_units import Reported
+from ordviz.models.regression import averages
+from ordviz.models.regression import checks as checking
+from ordviz.models.regression.fitting import Fitted, TalliedCells
+from ordviz.models.regression.latent_line import LatentLine, Rows, checked_size
+from ordviz.models.regression.recipe import Recipe, merged_answers
+from ordviz.models.regression.source import data_source
+from ordviz.models.regression.stated import StatedRegression, state_along
+from ordviz.models.regression.summary import regression_notes, side_by_side, summary_sections
+from ordviz.models.regression.superiority import Contest
+from ordviz.models.regression.units import Reported
 from ordviz.models.rescoring import Rescoring
-from ordviz.models.stated import StatedRegression, state_along
 from ordviz.progress import with_progress
 
 

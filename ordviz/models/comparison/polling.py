@@ -5,7 +5,7 @@ import pandas as pd
 from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.typed import read_typed, write_typed
 from ordviz.errors import DataError
-from ordviz.models.comparison import Comparison, compare
+from ordviz.models.comparison.model import Comparison, compare
 
 
 def as_typed(comparison: Comparison) -> str:

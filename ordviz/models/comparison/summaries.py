@@ -6,8 +6,8 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.intervals import standard_error, wald_interval
+from ordviz.models.comparison.table import GroupTable
 from ordviz.models.estimates import label_index
-from ordviz.models.group_table import GroupTable
 
 
 def middle_95(fit: GroupFit) -> Floats:

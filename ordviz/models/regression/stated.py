@@ -17,7 +17,7 @@ from ordviz.errors import DataError
 from ordviz.models.code import call
 from ordviz.models.estimates import threshold_index
 from ordviz.models.frozen import FrozenMapping
-from ordviz.models.latent_line import LatentLine, equation
+from ordviz.models.regression.latent_line import LatentLine, equation
 from ordviz.models.scenario import checked_categories, checked_thresholds
 
 _DEFAULT_RANGE = (-3.0, 3.0)

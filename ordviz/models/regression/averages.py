@@ -12,8 +12,8 @@ from ordviz.core.regression.prediction import Forecast
 from ordviz.data.formulas.observations import distinct_rows
 from ordviz.data.formulas.predictors import Predictor, checked_values
 from ordviz.models.estimates import estimate_table, nested_index, probability_table
-from ordviz.models.latent_line import at_least
-from ordviz.models.regression_fitting import Fitted
+from ordviz.models.regression.fitting import Fitted
+from ordviz.models.regression.latent_line import at_least
 from ordviz.progress import with_progress
 
 _ROWS_AT_ONCE = 50_000

@@ -16,8 +16,8 @@ from ordviz.core.regression.superiority import (
 from ordviz.data.formulas.predictors import find_predictor
 from ordviz.errors import DataError, FitError
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability, nested_index
-from ordviz.models.regression_averages import Crowd
-from ordviz.models.regression_fitting import Fitted
+from ordviz.models.regression.averages import Crowd
+from ordviz.models.regression.fitting import Fitted
 from ordviz.progress import with_progress
 
 METHODS = {

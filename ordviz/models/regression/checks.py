@@ -15,7 +15,7 @@ from ordviz.data.labels import listing
 from ordviz.errors import DataError
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import nested_index
-from ordviz.models.regression_fitting import Fitted
+from ordviz.models.regression.fitting import Fitted
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.progress import with_progress
 

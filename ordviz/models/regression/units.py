@@ -10,7 +10,7 @@ from ordviz.core.intervals import standard_error
 from ordviz.core.regression.profile import profile_interval
 from ordviz.errors import DataError, FitError
 from ordviz.models.estimates import estimate_table, nested_index, threshold_index
-from ordviz.models.regression_fitting import Fitted
+from ordviz.models.regression.fitting import Fitted
 from ordviz.progress import with_progress
 
 # The unit of the latent line is σ where the scale columns are 0. So many SDs from the data, as for

@@ -1,0 +1,1 @@
+"""Groups compared on one ordinal answer."""

@@ -1,0 +1,1 @@
+"""Ordinal regressions, fitted or stated."""
