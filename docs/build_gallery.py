@@ -3,9 +3,9 @@
 import inspect
 from pathlib import Path
 
-from ordviz.charts import svg
-from ordviz.charts.scene import Scene, views_of
-from ordviz.explorers.views import controls_of
+from ordviz.drawing import svg
+from ordviz.views.offered import controls_of
+from ordviz.views.scene import Scene, views_of
 
 SETUP = """import ordviz as ov
 

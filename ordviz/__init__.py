@@ -12,8 +12,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ordviz.charts.plot import plot
-    from ordviz.charts.report import report
     from ordviz.course.exercise import Exercise
     from ordviz.course.question import Question
     from ordviz.course.quiz import Quiz
@@ -25,6 +23,8 @@ if TYPE_CHECKING:
     from ordviz.models.regression.model import Regression, fit
     from ordviz.models.regression.stated import StatedRegression
     from ordviz.models.scenario import Scenario
+    from ordviz.pages.report import report
+    from ordviz.views.plot import plot
 
 __version__ = "0.1.0"
 
@@ -44,9 +44,9 @@ _HOMES = {
     "dataset": "data.datasets",
     "explore": "explorers.explore",
     "fit": "models.regression.model",
-    "plot": "charts.plot",
+    "plot": "views.plot",
     "read": "data.files.reading",
-    "report": "charts.report",
+    "report": "pages.report",
     "upload": "explorers.explore",
 }
 

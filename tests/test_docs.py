@@ -7,10 +7,10 @@ import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 import ordviz as ov
-from ordviz.charts.scene import Scene, views_of
-from ordviz.explorers.presets import DEFAULT
-from ordviz.explorers.views import scenario
-from tests.explorers.contract import check_view
+from ordviz.views.scenario import controls as scenario
+from ordviz.views.scenario.presets import DEFAULT
+from ordviz.views.scene import Scene, views_of
+from tests.views.contract import check_view
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_example_of_a_new_view_is_a_working_view(monkeypatch):
     made = run(DOCS / "architecture.md")
-    monkeypatch.setattr("ordviz.charts.scenario.VIEWS", [*views_of(DEFAULT), made["tail"]])
+    monkeypatch.setattr("ordviz.views.scenario.VIEWS", [*views_of(DEFAULT), made["tail"]])
     monkeypatch.setitem(scenario.CONTROLS, "tail", made["tail_controls"])
     check_view(DEFAULT, "tail")
     assert Scene.open(DEFAULT, "tail").chart().headline == "Blue leads in the top 1."

@@ -14,8 +14,8 @@ from ordviz.course.question import Question
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.guide.guide import Guide
 from ordviz.explorers.saved import fragment
-from ordviz.explorers.views import controls_of
-from ordviz.explorers.views.latent import MORE
+from ordviz.views.offered import controls_of
+from ordviz.views.scenario.parts import MORE
 
 _NO_CHECKING = "Checking an answer needs a running notebook. Here, compare yours with the solution."
 _NO_GUIDE = "Opening files and choosing columns needs a running notebook. `ordviz lab` starts one."

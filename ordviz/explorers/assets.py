@@ -3,8 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
-from ordviz.charts.svg import FONT
-from ordviz.charts.theme import THEMES
+from ordviz.drawing.svg import FONT
+from ordviz.drawing.theme import THEMES
 
 
 def _read(name: str) -> str:

@@ -9,9 +9,9 @@ import anywidget
 import traitlets
 
 from ordviz.explorers.assets import script, styles
-from ordviz.explorers.controls import Choice, Slider
 from ordviz.explorers.frames import Frame, Shown, draw_frame, pack
 from ordviz.explorers.lookahead import LookAhead
+from ordviz.views.controls import Choice, Slider
 
 _RUNS = count()  # tells one run of frames from the next, so that the browser never mixes them
 

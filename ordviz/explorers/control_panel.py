@@ -5,8 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ordviz.charts.scene import Scene
-from ordviz.explorers.controls import Button, Choice, Control, Slider, TextBox
+from ordviz.views.controls import Button, Choice, Control, Slider, TextBox
+from ordviz.views.scene import Scene
 
 
 class ControlPanel:

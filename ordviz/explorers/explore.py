@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ordviz.charts.scene import Scene
 from ordviz.explorers.explorer import Explorer
-from ordviz.explorers.presets import DEFAULT
-from ordviz.explorers.views import checked_names
+from ordviz.views.offered import checked_names
+from ordviz.views.scenario.presets import DEFAULT
+from ordviz.views.scene import Scene
 
 if TYPE_CHECKING:
     from ordviz.explorers.guide.guide import Guide

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import traitlets
 
-from ordviz.charts import svg
-from ordviz.charts.chart import NARROW, WIDE
-from ordviz.charts.checks import one_of
-from ordviz.charts.scene import Scene, views_of
+from ordviz.drawing import svg
+from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.errors import DataError, describe_error
 from ordviz.explorers.canvas import Canvas
 from ordviz.explorers.control_panel import TOOLS, ControlPanel
-from ordviz.explorers.controls import Choice, Control, Slider, TextBox, button
 from ordviz.explorers.frames import Shown
 from ordviz.explorers.saved import save_page
 from ordviz.explorers.source import scene_code
-from ordviz.explorers.views import controls_of
+from ordviz.views.checks import one_of
+from ordviz.views.controls import Choice, Control, Slider, TextBox, button
+from ordviz.views.offered import controls_of
+from ordviz.views.scene import Scene, views_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -121,7 +121,7 @@ class Explorer(widgets.Box):
 
     def figure(self, theme: str = "light") -> "Figure":
         """The picture on screen as a matplotlib Figure."""
-        from ordviz.charts.figure import paint
+        from ordviz.drawing.figure import paint
 
         return paint(self.scene.chart(), theme)
 

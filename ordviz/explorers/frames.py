@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from ordviz.charts import svg
-from ordviz.charts.scene import Scene
-from ordviz.explorers.controls import Button, Choice, Control, Slider
+from ordviz.drawing import svg
+from ordviz.views.controls import Button, Choice, Control, Slider
+from ordviz.views.scene import Scene
 
 Frame = dict[str, Any]
 

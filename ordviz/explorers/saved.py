@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ordviz.charts import svg
-from ordviz.charts.chart import WIDE
-from ordviz.charts.scene import Scene
+from ordviz.drawing import svg
+from ordviz.drawing.chart import WIDE
 from ordviz.errors import DataError, FitError
 from ordviz.explorers.assets import script, styles
-from ordviz.explorers.controls import Choice, Control, Slider
 from ordviz.explorers.frames import draw_frame, pack
 from ordviz.explorers.source import scene_code
-from ordviz.explorers.views import checked_names, controls_of
 from ordviz.progress import with_progress
+from ordviz.views.controls import Choice, Control, Slider
+from ordviz.views.offered import checked_names, controls_of
+from ordviz.views.scene import Scene
 
 MOST_BYTES = 20_000_000
 FRAME_BUDGET = 440  # what the sliders share; it keeps a typical file under 1 MB

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ordviz.charts.scene import Scene
 from ordviz.models.code import call, literal
+from ordviz.views.scene import Scene
 
 
 def scene_code(scene: Scene, controls: Sequence[str] | None = None) -> str:

@@ -3,9 +3,9 @@
 import ipywidgets as widgets
 import numpy as np
 
-from ordviz.charts.scenario.rows import curves
-from ordviz.charts.theme import category_colors
-from ordviz.explorers.presets import DEFAULT
+from ordviz.drawing.theme import category_colors
+from ordviz.views.scenario.presets import DEFAULT
+from ordviz.views.scenario.rows import curves
 
 WINDOW, COLORS = (-80, 100), list(category_colors(4))
 

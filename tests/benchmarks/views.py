@@ -3,9 +3,9 @@
 import numpy as np
 
 import ordviz as ov
-from ordviz.charts.scene import Scene, views_of
-from ordviz.explorers.controls import Choice, Slider
-from ordviz.explorers.views import controls_of
+from ordviz.views.controls import Choice, Slider
+from ordviz.views.offered import controls_of
+from ordviz.views.scene import Scene, views_of
 from tests.benchmarks.stopwatch import lab, steps, sweep
 from tests.benchmarks.table import at_most, plain
 from tests.browser.lab import Notebook, centre, settle, slider

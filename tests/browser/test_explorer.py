@@ -5,9 +5,9 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import ordviz as ov
-from ordviz.charts import svg
-from ordviz.charts.scene import Scene
-from ordviz.explorers.presets import DEFAULT
+from ordviz.drawing import svg
+from ordviz.views.scenario.presets import DEFAULT
+from ordviz.views.scene import Scene
 from tests.browser.lab import (
     Notebook,
     assert_accessible,

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from tests.explorers.contract import still
+from tests.views.contract import still
 
 
 class Person:

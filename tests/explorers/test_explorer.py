@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import ordviz as ov
-from ordviz.charts import svg
+from ordviz.drawing import svg
 from ordviz.explorers import saved
-from ordviz.explorers.presets import DEFAULT
-from tests.explorers.contract import assert_code_rebuilds, still
+from ordviz.views.scenario.presets import DEFAULT
+from tests.views.contract import assert_code_rebuilds, still
 
 
 @pytest.fixture

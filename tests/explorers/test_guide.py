@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import ordviz as ov
 from ordviz.data.answers.coding import summarize_answers
 from ordviz.explorers.guide.arrangement import EDITS, Arrangement
-from tests.explorers.contract import still
 from tests.explorers.person import Person, assert_code_reproduces
+from tests.views.contract import still
 
 FILES = Path(__file__).parents[1] / "data" / "samples"
 CANTEEN = [[0, 1, 2, 1], [2, 1, 1, 0]]

@@ -5,17 +5,17 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ordviz.charts.report.caveats import left_out_phrases
-from ordviz.charts.theme import category_colors
 from ordviz.data import labels as lb
 from ordviz.data.files.reading import KINDS
 from ordviz.data.limits import MAX_FILE_BYTES
+from ordviz.drawing.theme import category_colors
 from ordviz.explorers.assets import script, styles
 from ordviz.explorers.guide.arrangement import Step
 from ordviz.explorers.guide.choices import Choices
 from ordviz.explorers.guide.columns import ROLES, Table
 from ordviz.explorers.guide.origin import Origin
 from ordviz.models.comparison.model import Comparison
+from ordviz.pages.report.caveats import left_out_phrases
 
 _LONGEST_OPTION = 110
 _NOTHING = {"answer": "Choose…", "group": "Choose…", "weights": "None", "counts": "None"}

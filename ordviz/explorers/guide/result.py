@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ordviz.charts import svg
-from ordviz.charts.chart import MARGIN, WIDE, Box, Chart
-from ordviz.charts.checks import one_of
-from ordviz.charts.comparison import VIEWS
-from ordviz.charts.report import report_page
-from ordviz.charts.scene import Scene
 from ordviz.data.labels import listing
+from ordviz.drawing import svg
+from ordviz.drawing.chart import MARGIN, WIDE, Box, Chart
 from ordviz.errors import DataError, FitError
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.source import brief_call
-from ordviz.explorers.views import checked_names
 from ordviz.models.comparison.model import Comparison
+from ordviz.pages.report import report_page
+from ordviz.views.checks import one_of
+from ordviz.views.comparison import VIEWS
+from ordviz.views.offered import checked_names
+from ordviz.views.scene import Scene
 
 _OPENING = "answers"  # the data as given, which needs no fit and shows a slip in the order at once
 _ABOUT_GROUPS = ("groups", "pair", "reference")

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 import ordviz as ov
-from ordviz.charts.wording import INCOME_SKEWNESS
+from ordviz.views.wording import INCOME_SKEWNESS
 from tests.course.claims.words import signed
 
 

@@ -1,1 +1,0 @@
-"""Each view described once, and the two painters that draw it."""

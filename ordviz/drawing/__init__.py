@@ -1,0 +1,1 @@
+"""Charts as panels of marks, and the two painters that draw them."""

@@ -1,0 +1,1 @@
+"""HTML that needs no kernel: saved explorers, the report and lesson pages."""

@@ -1,0 +1,60 @@
+"""`report`: a comparison as one HTML page, in plain sentences."""
+
+from collections.abc import Hashable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from ordviz.errors import DataError
+from ordviz.models.comparison.model import Comparison
+from ordviz.pages.report.page import report_page
+
+__all__ = ["report", "report_page"]
+
+
+def report(
+    comparison: Comparison,
+    path: str | PathLike[str],
+    *,
+    pair: Sequence[Hashable] | None = None,
+    reference: Hashable = None,
+    title: str | None = None,
+    subtitle: str = "",
+) -> Path:
+    """Write a comparison as one HTML file that needs no network and no script.
+
+    It gives the answers, both win probabilities, the verdict, the skew that would reverse the
+    means, and the caveats that apply. It holds counts, never individual rows.
+
+    Parameters
+    ----------
+    comparison : Comparison
+    path : str or path
+        The file to write, ending in ``.html``.
+    pair : two groups, optional
+        The groups to set out in full; by default the two largest.
+    reference : group, optional
+        The group that all others are listed against; by default the second of the pair.
+    title, subtitle : str, optional
+        The title is by default the names of the answer and group columns.
+
+    Examples
+    --------
+    >>> import ordviz as ov, tempfile
+    >>> c = ov.compare(ov.dataset("immigration"), "policy", "country")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     written = ov.report(c, f"{folder}/policy.html", pair=["Canada", "Japan"])
+    ...     "Canada is higher than Japan" in written.read_text(encoding="utf-8")
+    True
+    """
+    target = Path(path).expanduser()
+    # The survey's own path is the likeliest slip, and it would be overwritten.
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise DataError(f"A report is a web page, so its name must end in .html: {str(path)!r}.")
+    page = report_page(comparison, pair=pair, reference=reference, title=title, subtitle=subtitle)
+    try:
+        target.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {str(path)!r}: {str(error.strerror).lower()}. Check the folder."
+        ) from None
+    return target

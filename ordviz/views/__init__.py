@@ -1,0 +1,1 @@
+"""One home for each view: its options, its chart and its controls."""

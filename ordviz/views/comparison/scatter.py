@@ -1,0 +1,115 @@
+"""Groups as points, with as many of their names as fit without touching."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ordviz.core.arrays import Flags, Floats
+from ordviz.drawing.chart import Axis, Panel, number_axis
+from ordviz.drawing.marks import Dots, Line, Text
+from ordviz.drawing.text import shorten, text_width
+
+FEW = 12
+_MOST_WITH_TIPS = 2_000
+_CLOSE = 8.0
+# Places to try, nearest first: a direction, and how far from the point the label's edge lies.
+_ANGLES = np.radians([0, 180, 90, 270, 35, 145, 325, 215, 65, 115, 295, 245])
+_REACH = np.repeat([_CLOSE, 18, 30, 44, 60, 80], len(_ANGLES))
+_TOWARDS = np.tile(np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)]), (6, 1))
+
+
+def fitted_axis(
+    values: Floats, title: str, most: int = 7, label: Callable[[float], str] | None = None
+) -> Axis:
+    """An axis with a margin around the values, even if they are all the same."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    size = max(abs(low), abs(high))
+    pad = 0.08 * (high - low) if high - low > 1e-7 * size else 0.1 * size or 0.1
+    return number_axis(low - pad, high + pad, title, most=most, grid=True, label=label)
+
+
+def named_points(
+    panel: Panel,
+    x: Floats,
+    y: Floats,
+    names: Sequence[str],
+    tip: Callable[[int], str],
+    found: Flags,
+    most_names: int = 60,
+) -> int:
+    """Draw the points that have both values. Those `found` stand out and are named first.
+
+    Returns how many are named.
+    """
+    drawn = np.flatnonzero(~np.isnan(x + y))
+    count, dimmed = len(drawn), bool(found[drawn].any())
+    radius = 6 if count <= FEW else 4 if count <= 100 else 2.6
+    opacity = 0.35 if dimmed else 1 if count <= 100 else 0.55
+    if count > _MOST_WITH_TIPS:
+        panel.add(Dots(x[drawn], y[drawn], "blue", radius, opacity=opacity))
+    else:
+        for at in drawn[~found[drawn]].tolist():
+            panel.add(
+                Dots(float(x[at]), float(y[at]), "blue", radius, opacity=opacity, tip=tip(at))
+            )
+    for at in drawn[found[drawn]][:_MOST_WITH_TIPS].tolist():
+        panel.add(Dots(float(x[at]), float(y[at]), "red", max(radius, 5), "diamond", tip=tip(at)))
+    pixels = np.array([panel.pixel(x[at], y[at]) for at in drawn.tolist()])
+    remoteness = np.hypot(*((pixels - np.median(pixels, axis=0)) / (pixels.std(axis=0) + 1)).T)
+    # Where all can be named, the crowded middle chooses first, having the least choice.
+    order = np.lexsort((remoteness if count <= most_names else -remoteness, ~found[drawn]))[
+        :most_names
+    ]
+    size = 15 if count <= FEW and panel.box.width > 330 else 12
+    taken = np.column_stack([pixels - radius, pixels + radius])
+    named = 0
+    for point in order.tolist():
+        at = int(drawn[point])
+        bold = bool(found[at])
+        name = shorten(names[at], min(panel.box.width / 3, 170), size, bold)
+        half = np.array([text_width(name, size, bold) / 2 + 1, size * 0.52])
+        # A name that was searched for may cover other points, but never another name.
+        obstacles = taken[count:] if bold and count > 60 else taken
+        if (
+            place := _free_place(panel, pixels[point], half, obstacles, radius, count <= FEW)
+        ) is None:
+            continue
+        centre, leader = place
+        if leader is not None:
+            ends = (leader - pixels[point]) / (panel.x_scale, -panel.y_scale) + (x[at], y[at])
+            panel.add(Line(ends[:, 0], ends[:, 1], "muted", 0.8, scaffold=True))
+            along = np.linspace(leader[0], leader[1], 8)[1:]
+            taken = np.vstack([taken, np.column_stack([along - 0.5, along + 0.5])])
+        dx, dy = (centre - pixels[point]).tolist()
+        color = "red" if bold else "ink"
+        panel.add(Text(x[at], y[at], name, color, size, bold=bold, dx=dx, dy=dy, halo=True))
+        taken = np.vstack([taken, [*(centre - half), *(centre + half)]])
+        named += 1
+    return named
+
+
+def _free_place(
+    panel: Panel, point: Floats, half: Floats, taken: Floats, radius: float, aslant: bool
+) -> tuple[Floats, Floats | None] | None:
+    """The centre of the nearest free place for a label, and a line to it if it is far.
+
+    `aslant` keeps it off any lines that run level or upright through the point.
+    """
+    reach = _REACH[:, None] + radius - 5
+    anchors = point + reach * _TOWARDS
+    centres = anchors + half * np.clip(_TOWARDS * 2.5, -1, 1)
+    low, high = centres - half, centres + half
+    box = panel.box
+    near = taken[(abs((taken[:, :2] + taken[:, 2:]) / 2 - point) < (340, 110)).all(axis=1)]
+    free = ((low >= box[:2]) & (high <= (box.right, box.bottom))).all(axis=1)
+    free &= ~((low[:, None] < near[:, 2:]) & (high[:, None] > near[:, :2])).all(axis=2).any(axis=1)
+    free &= (not aslant) | (abs(_TOWARDS).min(axis=1) > 0.5)
+    start = point + (radius + 1) * _TOWARDS
+    labels = near[near[:, 3] - near[:, 1] > 2 * radius + 0.1]
+    for at in np.flatnonzero(free).tolist():
+        if _REACH[at] == _CLOSE:
+            return centres[at], None
+        along = np.linspace(start[at], anchors[at], 12)[:, None]
+        if not ((along > labels[:, :2]) & (along < labels[:, 2:])).all(axis=2).any():
+            return centres[at], np.array([start[at], anchors[at]])
+    return None

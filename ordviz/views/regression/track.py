@@ -1,0 +1,130 @@
+"""A predictor as something to move along: its stops, its axis, and how its values are written."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+from ordviz.data import labels as lb
+from ordviz.data.formulas.predictors import Predictor
+from ordviz.drawing.chart import TICK_SIZE, Axis, number_axis
+from ordviz.drawing.spacing import thin_out
+from ordviz.drawing.steps import round_step, without_noise
+from ordviz.drawing.text import (
+    decimals_for,
+    number,
+    percent,
+    shorten,
+    text_width,
+    wrap_label,
+)
+from ordviz.errors import DataError
+
+_LEAST_LABEL_ROOM = 38
+
+
+class Track:
+    """A number's position is its value. Levels stand at 0, 1, 2…, in `order` if that is given."""
+
+    def __init__(self, predictor: Predictor, order: Sequence[Any] | None = None) -> None:
+        self.name, self.levels = predictor.name, tuple(order or predictor.levels or ())
+        ends = None if self.levels else predictor.range
+        self.low: float = ends[0] if ends else 0
+        self.high: float = ends[1] if ends else len(self.levels) - 1
+
+    @cached_property
+    def step(self) -> float:
+        """A round step for a slider, and a whole one for the likes of years."""
+        step = round_step((self.high - self.low) / 40)
+        return max(step, 1.0) if step >= 0.5 and self.low % 1 == self.high % 1 == 0 else step
+
+    def stops(self, step: float | None = None) -> list[Any]:
+        """The levels, or every multiple of the step within the range."""
+        if self.levels:
+            return list(self.levels)
+        step = step or self.step
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        return [without_noise(count * step) for count in range(first, last + 1)]
+
+    def grid(self, *extra: Any) -> list[Any]:
+        """The values at which to work out a curve."""
+        return self.stops() if self.levels else sorted({self.low, self.high, *self.stops(), *extra})
+
+    def round_values(self) -> list[Any]:
+        """Few enough values for a menu."""
+        return self.stops(None if self.levels else round_step((self.high - self.low) / 6))
+
+    def along(self, share: float) -> Any:
+        """A round stop about this share of the way along."""
+        wanted = self.low + share * (self.high - self.low)
+        if self.levels:
+            return self.levels[round(wanted)]
+        coarse = round_step((self.high - self.low) / 10)
+        values = sorted({*self.stops(coarse)} & {*self.stops()})
+        return min(values, key=lambda value: abs(value - wanted))
+
+    def checked(self, value: Any) -> Any:
+        """The value as the model knows it."""
+        if not self.levels:
+            if isinstance(value, Real) and math.isfinite(value):
+                return float(value)
+            raise DataError(f"{self.name!r} takes finite numbers, not {value!r}.")
+        if isinstance(value, str | Real) and value in self.levels:
+            return self.levels[self.levels.index(value)]
+        for level in self.levels:
+            if lb.key(level) == lb.key(str(value)):
+                return level
+        raise DataError(f"{self.name} has the levels {lb.listing(self.levels)}, not {value!r}.")
+
+    def on_axis(self, value: Any) -> Any:
+        """The checked value, which must lie within the range that is drawn."""
+        value, slack = self.checked(value), 1e-6 * (self.high - self.low)
+        if not self.low - slack <= self.position(value) <= self.high + slack:
+            ends = " to ".join(map(self.write, (self.low, self.high)))
+            raise DataError(f"{self.name} runs from {ends}, so {value:g} is off the picture.")
+        return value
+
+    def position(self, value: Any) -> float:
+        return self.levels.index(value) if self.levels else value
+
+    def write(self, value: Any) -> str:
+        if self.levels:
+            return shorten(value, 110)
+        text = number(value, decimals_for(2 * (self.high - self.low)), trim=True)
+        return text.replace(",", "") if abs(value) < 10_000 else text  # years take no comma
+
+    def phrase(self, value: Any) -> str:
+        return f"{shorten(self.name, 130)} = {self.write(value)}"
+
+    def axis(self, width: float, before: float, after: float) -> Axis:
+        """An axis that leaves so many pixels before the first value and after the last."""
+        unit = (self.high - self.low) / max(width - before - after, 1) or 1 / width
+        title = shorten(self.name, width, TICK_SIZE)
+        ticks: list[tuple[float, str]] = []
+        if not self.levels:
+            found = number_axis(self.low, self.high, most=10 if width > 400 else 6).ticks
+            ticks = [(at, self.write(at)) for at, _ in found]
+            sizes = [max(text_width(label, TICK_SIZE) for _, label in ticks) + 12] * len(ticks)
+            ticks = [ticks[i] for i in thin_out([at / unit for at, _ in ticks], sizes)]
+        elif (room := min(1 / unit - 5, 2 * before + 70)) >= _LEAST_LABEL_ROOM:
+            ticks = [
+                (at, "\n".join(wrap_label(level, room, 2, TICK_SIZE)))
+                for at, level in enumerate(self.levels)
+            ]
+        else:
+            title += f" ({len(self.levels)} levels)"
+        start = self.low - before * unit
+        return Axis(start, start + width * unit, tuple(ticks), title)
+
+
+def change_sentence(track: Track, ends: Sequence[Any], what: str, shares: Sequence[float]) -> str:
+    """How the chance of `what` differs between two values. `shares` runs from one to the other."""
+    first, *between, last = map(percent, shares)
+    change = f"{'rises' if shares[-1] > shares[0] else 'falls'} from {first} to {last}"
+    if first == last:
+        change = f"{'stays at' if set(between) <= {first} else 'starts and ends at'} {first}"
+    start = f"From {track.phrase(ends[0])} to {track.write(ends[1])},"
+    # Long labels leave no room for the words that can be spared.
+    is_short = text_width(start + what, 18, bold=True) < 400
+    return f"{start} {'the chance of ' * is_short}{what} {change}."

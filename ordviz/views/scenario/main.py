@@ -1,0 +1,62 @@
+"""The main view: the hidden scale, the answers, the skewed scale and who wins."""
+
+from typing import Any
+
+from ordviz.drawing.chart import Box, Chart
+from ordviz.drawing.group_rows import GUTTER, beside
+from ordviz.drawing.marks import Text
+from ordviz.drawing.text import percent
+from ordviz.models.scenario import Scenario
+from ordviz.views.checks import Pair, Window, checked_window, one_of
+from ordviz.views.scenario.bars import observed_shares
+from ordviz.views.scenario.meters import WINS_HEIGHT, win_meters, win_sentence
+from ordviz.views.scenario.options import checked_pair, hues_of
+from ordviz.views.scenario.rows import curves_and_bars
+from ordviz.views.scenario.skewed import means_sentence, reversal_sentence, skewed_panel
+from ordviz.views.wording import crowd, quoted, skew_number
+
+
+def main_chart(
+    scenario: Scenario, width: int, *, source: Any, pair: Pair, window: Window, show: str
+) -> Chart:
+    """Latent curves cut into answers, the answers' probabilities, and the same curves on a skewed
+    scale, with both win probabilities and the skew at which the means reverse.
+    """
+    pair, window = checked_pair(scenario, pair), checked_window(window)
+    hues, observed = hues_of(source, scenario.groups), observed_shares(source, scenario)
+    if one_of("show", show, ["both", "answers"]) == "answers":
+        detail = "Each bar is the area under its group's curve between two thresholds."
+        chart = Chart(width, _widest_gap(scenario, pair), detail, hues)
+        curves_and_bars(chart, scenario, window, observed)
+        return chart
+    reversal = scenario.reversal_skew(*pair)
+    detail = means_sentence(scenario, pair, window, reversal)
+    chart = Chart(width, win_sentence(scenario, pair), detail, hues)
+    latent, _ = curves_and_bars(chart, scenario, window, observed)
+    top = chart.height + 28
+    height = max(140, 54 * len(scenario.groups))
+    box = Box(GUTTER, top, latent.box.width, height)
+    skewed_panel(chart, box, scenario, window)
+    box = beside(chart, box, WINS_HEIGHT)
+    win_meters(chart, box, scenario, pair)
+    _reversal_readout(chart, box._replace(top=box.bottom + 10), scenario, pair, reversal)
+    return chart
+
+
+def _widest_gap(scenario: Scenario, pair: Pair) -> str:
+    shares = scenario.latent.probabilities[[scenario.position(group) for group in pair]]
+    k = int(abs(shares[0] - shares[1]).argmax())
+    first, second = (f"{percent(p)} of {crowd(g)}" for p, g in zip(shares[:, k], pair, strict=True))
+    return f"{first} and {second} answer {quoted(scenario.categories[k])}."
+
+
+def _reversal_readout(
+    chart: Chart, box: Box, scenario: Scenario, pair: Pair, reversal: float | None
+) -> None:
+    value = "none" if reversal is None else skew_number(reversal)
+    chart.notes += [
+        Text(box.left, box.top + 2, "Means reverse at skew", align="left"),
+        Text(box.right, box.top + 2, value, size=18, align="right", bold=True),
+    ]
+    note = reversal_sentence(scenario, pair, reversal)
+    chart.write(note, box._replace(top=box.top + 14, height=50), size=13, color="muted")

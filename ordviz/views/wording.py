@@ -1,0 +1,66 @@
+"""How the views write groups, answers and latent figures."""
+
+import math
+from collections.abc import Hashable, Sequence
+from numbers import Real
+
+from ordviz.drawing.text import decimals_for, number, shorten
+from ordviz.views.checks import Window
+
+INCOME_SKEWNESS = 2.0  # US family income; docs/statistics.md gives the sources
+YARDSTICK = f"US family incomes have about {INCOME_SKEWNESS:g}"
+_BEYOND_READING = 1000  # a skewness past this gets no digits
+DETAIL_ROOM = 230  # pixels for an answer that is quoted in the small type under a headline
+
+
+def brief(group: Hashable) -> str:
+    """A group's name for a sentence: short, and never a bare number to be read as a figure."""
+    return shorten(f"Group {group}" if str(group).isdigit() else group, 170)
+
+
+def crowd(group: Hashable) -> str:
+    """A group as somewhere that a person can be from: Japan, but the married group."""
+    return f"the {brief(group)} group" if str(group).islower() else brief(group)
+
+
+def quoted(answer: object, room: float = 150) -> str:
+    """An answer as it is named in a sentence. The default room, in pixels, suits a headline."""
+    return f"“{shorten(answer, room)}”"
+
+
+def latent_number(value: float, window: Window) -> str:
+    """A latent value, to the precision that its axis can show."""
+    return number(value, decimals_for(window[1] - window[0]), trim=True)
+
+
+def latent_tip_number(value: float, window: Window) -> str:
+    """A latent value for a tooltip: finer than its axis can show, however small the unit."""
+    return number(value, max(decimals_for(window[1] - window[0]) + 2, 4))
+
+
+def variance_number(sd: float) -> str:
+    """The variance, to two or three digits."""
+    return number(sd * sd, decimals_for(30 * sd * sd), trim=True)
+
+
+def skew_number(skew: float) -> str:
+    """A skew to three digits."""
+    return number(skew, decimals_for(2 * abs(skew)), trim=True, sign=True) if skew else "0"
+
+
+def skewness_words(value: float) -> str:
+    """What follows "a skewness" in a sentence."""
+    if abs(value) > _BEYOND_READING:
+        return f"beyond {number(math.copysign(_BEYOND_READING, value), 0)}"
+    return f"of {number(value, 1 if abs(value) >= 1 else 2)}"
+
+
+def percent_tick(share: float) -> str:
+    """A tick on an axis of shares, with the decimals that set it apart from its neighbours."""
+    return f"{number(100 * share, 3, trim=True)}%"
+
+
+def has_other_numbers(categories: Sequence[Hashable]) -> bool:
+    """Whether the answers are numbers, but not the 1 to K that mean scores count in."""
+    are_numbers = all(isinstance(c, Real) and not isinstance(c, bool) for c in categories)
+    return are_numbers and list(categories) != list(range(1, len(categories) + 1))

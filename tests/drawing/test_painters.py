@@ -1,0 +1,101 @@
+import re
+from io import BytesIO
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.colors import to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from ordviz.drawing import svg
+from ordviz.drawing.chart import WIDE, Axis, Box, Chart
+from ordviz.drawing.figure import paint
+from ordviz.drawing.ghost import add_ghost
+from ordviz.drawing.marks import Dots, Line
+from ordviz.drawing.spacing import spread_out
+from ordviz.drawing.text import DEJAVU_SCALE, number, percent, text_width, wrap
+from ordviz.drawing.theme import HUES, THEMES, category_colors
+
+
+def chart_with(*marks, rows=()):
+    chart = Chart(WIDE, "")
+    chart.panel(Box(100, 100, 200, 100), Axis(0, 2), Axis(0, 1), rows=rows).add(*marks)
+    return chart
+
+
+def strokes(mark):
+    path = svg.nodes(chart_with(mark))[0][1]["d"]
+    return [[float(x) for x in re.split("[ ,]", piece.strip())] for piece in path.split("M")[1:]]
+
+
+def luminance(color):
+    rgb = np.array(to_rgb(color))
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+def test_both_painters_put_a_point_in_the_same_place():
+    chart = chart_with(Dots(0.5, 0.25, "#ff0000"))
+    assert svg.nodes(chart)[0][1]["d"].startswith("M150.0 175.0")
+    image, figure = BytesIO(), paint(chart)
+    figure.savefig(image, format="raw", dpi=100)
+    pixels = np.frombuffer(image.getvalue(), np.uint8).reshape(-1, WIDE, 4)
+    rows, columns = np.nonzero(pixels[..., 1] < 100)
+    assert (columns.mean(), rows.mean()) == pytest.approx((150, 175), abs=1)
+
+
+def test_a_nan_in_either_coordinate_lifts_the_pen():
+    expected = [[100, 200, 200, 200], [100, 100, 200, 100]]
+    assert strokes(Line([0, 1, np.nan, 0, 1], [0, 0, 0, 1, 1])) == expected
+    assert strokes(Line([0, 1, 1, 0, 1], [0, 0, np.nan, 1, 1])) == expected
+
+
+def test_a_line_is_cut_where_it_leaves_the_panel_and_keeps_its_slope():
+    assert strokes(Line([0, 1, 2], [0, 2, 0])) == [[100, 200, 150.5, 99], [249.5, 99, 300, 200]]
+
+
+def test_a_ghost_follows_its_row_when_the_order_changes():
+    now = chart_with(rows=["B", "A"])
+    add_ghost(now, chart_with(Dots([0.3, 0.9], [0, 1]), rows=["A", "B"]))
+    assert now.panels[0].marks[0].y.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("text", ["mean score 2.26", "Жители северных районов"])
+@pytest.mark.parametrize("weight", ["normal", "bold"])
+def test_text_is_measured_as_matplotlib_draws_it(text, weight):
+    font = FontProperties(family="DejaVu Sans", weight=weight, size=100 * DEJAVU_SCALE)
+    drawn = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+    assert text_width(text, 100, weight == "bold") == pytest.approx(drawn, rel=0.02)
+
+
+@given(st.text(max_size=200), st.integers(30, 300))
+def test_wrapping_loses_nothing_and_fits(text, width):
+    lines = wrap(text, width)
+    assert "".join("".join(lines).split()) == "".join(text.split())
+    assert all(text_width(line) <= width + 1e-6 for line in lines)
+
+
+@given(st.lists(st.floats(-50, 150), min_size=1, max_size=10))
+def test_spread_labels_keep_their_order_inside_the_bounds_and_never_touch(wanted):
+    placed = np.array(spread_out(wanted, [10] * len(wanted), 0, 100))[
+        np.argsort(wanted, stable=True)
+    ]
+    assert (np.diff([-5, *placed, 105]) >= 10 - 1e-9).all()
+
+
+def test_numbers_are_written_for_people():
+    assert [number(x, 1, trim=True) for x in (-0.01, -3, 1234.56)] == ["0", "−3", "1,234.6"]
+    assert [percent(p) for p in (0, 0.001, 0.617, 0.999, 1)] == ["0%", "<1%", "62%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+def test_text_colours_have_enough_contrast(theme):
+    for name in (*HUES, "ink", "muted"):
+        darker, lighter = sorted(luminance(theme[n]) + 0.05 for n in (name, "paper"))
+        assert lighter / darker >= 4.5
+
+
+def test_category_colours_keep_their_order_in_grey():
+    assert (np.diff([luminance(color) for color in category_colors(11)]) > 0.01).all()

@@ -1,0 +1,219 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import ordviz as ov
+from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line
+from ordviz.models.simulation import own_thresholds
+from ordviz.views.controls import Choice, Slider
+from ordviz.views.offered import controls_of
+from ordviz.views.scenario import VIEWS
+from ordviz.views.scenario.presets import DEFAULT, PRESETS
+from ordviz.views.scene import Scene
+from tests.views.contract import LONG, TRICKY, assert_shows_as_typed, check_view
+from tests.views.geometry import assert_tidy, marks, words
+
+every_view = pytest.mark.parametrize("view", [view.name for view in VIEWS])
+QUICK = {"sampling": {"samples": 2}}
+
+
+def chart_of(model, view, **options):
+    return Scene.open(model, view, **options).chart()
+
+
+def area(mark):
+    x, y = np.asarray(mark.x), np.asarray(mark.y)
+    return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+
+
+def scenario_with(groups, categories):
+    means = {group: 0.3 * i for i, group in enumerate(groups)}
+    sds = {group: 1 + 0.2 * i for i, group in enumerate(groups)}
+    return ov.Scenario(means, sds, np.linspace(-1.5, 2, len(categories) - 1), categories)
+
+
+MODELS = {
+    "default": lambda: DEFAULT,
+    "long labels": lambda: scenario_with(LONG, [*LONG, "非常に幸せです"]),
+    "two answers": lambda: scenario_with(["A", "B"], ["no", "yes"]),
+    "eleven answers": lambda: scenario_with(list("ABCDE"), list(range(11))),
+    "unused answers": lambda: ov.compare({"A": [0, 30, 40, 0, 20], "B": [0, 10, 30, 0, 50]}),
+}
+
+
+@every_view
+@pytest.mark.parametrize("model", MODELS)
+def test_the_contract(view, model):
+    check_view(MODELS[model](), view, **QUICK.get(view, {}))
+
+
+@every_view
+def test_labels_show_as_typed(view):
+    assert_shows_as_typed(scenario_with(TRICKY[:2], [TRICKY[2], "b", "c"]), view, TRICKY)
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(["main", "skew", "win", "scale_use"]), st.randoms(use_true_random=False))
+def test_no_run_of_moves_throws(view, random):
+    scene = Scene.open(DEFAULT, view)
+    for _ in range(12):
+        control = random.choice([c for c in controls_of(scene) if isinstance(c, Slider | Choice)])
+        first, last = control.limits(scene)
+        position = random.choice([first, last, random.randint(first, last)])
+        if position != control.position(scene):
+            scene = control.moved(scene, position)
+        assert_tidy(scene.chart())
+        assert all(np.diff(scene.value.thresholds) > 0)
+
+
+@pytest.mark.parametrize("link", ["probit", "logit", "loglog", "cloglog"])
+@pytest.mark.parametrize("panel", [0, 2])
+def test_each_slice_of_a_curve_has_the_area_of_its_probability(link, panel):
+    scenario = DEFAULT.replace(link=link, skew=-0.01)
+    chart = chart_of(scenario, "main", window=(-600, 600))
+    slices = np.array([area(mark) for mark in marks(chart.panels[panel], Area)]).reshape(2, 4)
+    # One divisor for both rows: the two curves have the same area, skewed or not.
+    assert slices / slices[0].sum() == pytest.approx(scenario.probabilities().to_numpy(), abs=0.004)
+
+
+def test_the_main_view_says_the_known_figures():
+    said = words(chart_of(DEFAULT.replace(skew=-0.03), "main"))
+    for figure in ("61.7%", "−0.0296", "mean −3.55", "mean −3.69", "SD 30, var. 900", "62% of"):
+        assert figure in said
+    assert "Red has the higher mean" in said
+    w = np.exp((30 * 0.02963) ** 2)
+    assert f"−{(w + 2) * np.sqrt(w - 1):.1f} for Blue" in said
+
+
+def test_the_top_row_alone_speaks_of_the_answers():
+    chart = chart_of(DEFAULT, "main", show="answers")
+    blue, red = stats.norm(10, 30).sf(25), stats.norm(0, 15).sf(25)
+    assert chart.headline == f"{blue:.0%} of Blue and {red:.0%} of Red answer “4”."
+    assert len(chart.panels) == 2 and "skew" not in words(chart)
+    check_view(DEFAULT, "main", show="answers")
+
+
+def test_a_lone_group_is_refused_in_words():
+    with pytest.raises(ov.DataError, match="a second group"):
+        ov.plot(DEFAULT.select(["Red"]))
+
+
+def test_an_infinite_mean_is_said_in_words():
+    assert "mean of Blue is infinite" in words(
+        chart_of(DEFAULT.replace(link="logit", skew=0.07), "main")
+    )
+
+
+def test_grips_sit_on_the_thresholds_peaks_and_shoulders():
+    grips = {grip.control: grip.x for grip in marks(chart_of(DEFAULT, "main").panels[0], Handle)}
+    assert grips == {
+        "thresholds-0": -15,
+        "thresholds-1": 5,
+        "thresholds-2": 25,
+        "means-0": 0,
+        "sds-0": 15,
+        "means-1": 10,
+        "sds-1": 40,
+    }
+
+
+def test_observed_shares_are_marked_on_the_bars():
+    counts = {"A": [10, 50, 10, 30], "B": [20, 10, 50, 21]}
+    bars = chart_of(ov.compare(counts), "main").panels[1]
+    floor = marks(bars, Bar)[0].y0
+    heights = np.array([floor - dot.y for dot in marks(bars, Dots)[:4]])
+    assert heights / heights.sum() == pytest.approx([0.1, 0.5, 0.1, 0.3])
+
+
+def test_each_preset_shows_what_its_name_says():
+    assert PRESETS["Skew has reversed the means"].latent_means().idxmax() == "Red"
+    assert PRESETS["Equal spreads: no reversal"].reversal_skew("Red", "Blue") is None
+    misleading = PRESETS["Mean scores mislead"]
+    assert misleading.mean_scores().idxmax() != misleading.latent_means().idxmax()
+
+
+def test_under_skew_the_mean_lines_cross_at_the_marked_point_and_the_bars_stand_still():
+    flat, skewed = (chart_of(DEFAULT.replace(skew=c), "skew") for c in (0, -0.04))
+    assert marks(flat.panels[1], Bar) == marks(skewed.panels[1], Bar)
+    race = skewed.panels[2]
+    blue, red = (line for line in marks(race, Line) if line.width == 2.5)
+    crossing = np.interp(0, blue.y - red.y, blue.x)
+    assert crossing == pytest.approx(-2 * 10 / (900 - 225)) == marks(race, Dots)[0].x
+
+
+def test_the_grid_and_the_difference_have_the_areas_of_the_win_probabilities():
+    chart = chart_of(DEFAULT, "win", window=(-200, 200))
+    cuts = [-np.inf, -15, 5, 25, np.inf]
+    joint = np.outer(np.diff(stats.norm(10, 30).cdf(cuts)), np.diff(stats.norm(0, 15).cdf(cuts)))
+    wins = [(b.x1 - b.x0) * (b.y1 - b.y0) for b in marks(chart.panels[0], Bar) if b.color == "blue"]
+    assert sum(wins) == pytest.approx(np.tril(joint, -1).sum())
+    above, below = map(area, marks(chart.panels[1], Area))
+    assert above / (above + below) == pytest.approx(stats.norm.cdf(10 / np.hypot(15, 30)), abs=1e-3)
+
+
+def test_a_thousand_pairs_settle_near_the_win_probability():
+    latent = marks(chart_of(DEFAULT, "win", pairs=1000).panels[2], Line)[1]
+    assert latent.x[-1] == 3 and latent.y[0] in (0, 1)
+    assert latent.y[-1] == pytest.approx(0.6172, abs=3 * np.sqrt(0.24 / 1000))
+
+
+def test_with_equal_spreads_the_shortcut_is_exact_except_for_logit():
+    said = words(chart_of(DEFAULT.replace(sds={"Red": 10, "Blue": 10}), "win"))
+    table = {link: figures for link, *figures in re.findall(r"(\w+(?:it|log)) (\S+) (0\S+)", said)}
+    assert table["probit"] == [f"{stats.norm.cdf(1 / np.sqrt(2)):.3f}"] * 2
+    assert table["loglog"] == table["cloglog"] == [f"{stats.logistic.cdf(np.pi / 6**0.5):.3f}"] * 2
+    assert table["logit"][1] == f"{stats.logistic.cdf(np.pi / 6**0.5):.3f}" != table["logit"][0]
+
+
+@pytest.mark.parametrize("scale", ["latent", "observed"])
+def test_the_pile_of_intervals_covers_the_truth_as_often_as_it_says(scale):
+    chart = chart_of(DEFAULT, "sampling", samples=100, n=200, scale=scale)
+    caught, missed = (np.reshape(m.y, (-1, 3)) for m in marks(chart.panels[-1], Line)[:2])
+    truth = DEFAULT.win_probability("Blue", "Red", scale)
+    assert ((caught[:, 0] <= truth) & (truth <= caught[:, 1])).all()
+    assert ((missed[:, 0] > truth) | (truth > missed[:, 1])).all()
+    assert len(caught) >= 89 and chart.headline.startswith(f"{len(caught)} of these 100")
+
+
+def test_a_huge_sample_recovers_the_truth_in_its_own_units():
+    chart = chart_of(DEFAULT, "sampling", samples=1, n=1_000_000)
+    errors = [dot.x for panel in chart.panels[:2] for dot in marks(panel, Dots)]
+    assert errors == pytest.approx([0] * 4, abs=0.15)
+
+
+def test_own_thresholds_pass_for_another_mean_and_spread_in_a_real_fit():
+    thresholds, apparent = own_thresholds(DEFAULT, "Red", shift=-12, stretch=1.5)
+    assert thresholds[0].tolist() == [-37, -7, 23]
+    counts = {
+        group: np.round(1e8 * np.diff(latent.cdf([-np.inf, *cuts, np.inf])))
+        for group, latent, cuts in zip(
+            DEFAULT.groups, [stats.norm(0, 15), stats.norm(10, 30)], thresholds, strict=True
+        )
+    }
+    fitted = ov.compare(counts, pin={1: -15, 3: 25}).scenario()
+    assert dict(fitted.means) == pytest.approx(dict(apparent.means), abs=1e-4)
+    assert dict(fitted.sds) == pytest.approx(dict(apparent.sds), abs=1e-4)
+    headline = chart_of(DEFAULT, "scale_use", shift=-12).headline
+    assert headline == "Red is 10 below Blue, but its answers put it 2 above."
+
+
+@pytest.mark.parametrize(
+    ("view", "options", "message"),
+    [
+        ("nope", {}, "view must be one of 'main', 'skew'"),
+        ("main", {"sort": 1}, "takes groups"),
+        ("main", {"groups": ["Red"]}, "2 to 5 groups"),
+        ("main", {"pair": ("Red", "Red")}, "two different groups"),
+        ("main", {"window": (5, 1)}, "lowest first"),
+        ("win", {"pairs": 5000}, "0 to 1,000"),
+        ("sampling", {"scale": "both"}, "'latent', 'observed'"),
+        ("scale_use", {"stretch": 0}, "above 0"),
+    ],
+)
+def test_bad_options_are_named(view, options, message):
+    with pytest.raises(ov.DataError, match=message):
+        ov.plot(DEFAULT, view, **options)
