@@ -33,7 +33,7 @@ P = TypeVar("P", bound=Point)
 
 
 @dataclass(frozen=True)
-class Summit(Generic[P]):
+class Optimum(Generic[P]):
     """Where the climb ended."""
 
     parameters: Floats
@@ -47,7 +47,7 @@ def maximise(
     start: Floats,
     close_enough: float = _CLOSE_ENOUGH,
     most_steps: int = _MOST_STEPS,
-) -> Summit[P]:
+) -> Optimum[P]:
     """Climb from a valid start. `evaluate` gives None where thresholds are out of order."""
     # Trial steps may overflow. Their log-likelihood is then not finite, and they are rejected.
     with np.errstate(all="ignore"):
@@ -61,12 +61,12 @@ def maximise(
             if step is None:
                 break
             if gradient @ step < close_enough:
-                return Summit(parameters, point, True, information)
+                return Optimum(parameters, point, True, information)
             moved = _halve_until_uphill(evaluate, parameters, step, point.loglik)
             if moved is None:
                 break
             parameters, point = moved
-    return Summit(parameters, point, False, None)
+    return Optimum(parameters, point, False, None)
 
 
 def _direction(point: Point, gradient: Floats) -> tuple[Floats | None, Arrow | None]:

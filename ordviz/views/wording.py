@@ -18,7 +18,7 @@ def brief(group: Hashable) -> str:
     return shorten(f"Group {group}" if str(group).isdigit() else group, 170)
 
 
-def crowd(group: Hashable) -> str:
+def people_of(group: Hashable) -> str:
     """A group as somewhere that a person can be from: Japan, but the married group."""
     return f"the {brief(group)} group" if str(group).islower() else brief(group)
 

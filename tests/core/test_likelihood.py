@@ -64,14 +64,14 @@ def test_regression_derivatives_match_numerical_ones(link, spreads, own_cuts, co
 @pytest.mark.parametrize("sandwich", [False, True])
 def test_arrow_algebra_matches_dense_algebra(link, equal_variance, sandwich):
     model = GroupLikelihood(get_link(link), TABLE, equal_variance)
-    summit = maximise(model.at, model.start())
-    filling = summit.point.filling(TABLE * np.arange(1, 6)) if sandwich else None
-    inverse = np.linalg.inv(dense(summit.information))
+    optimum = maximise(model.at, model.start())
+    filling = optimum.point.filling(TABLE * np.arange(1, 6)) if sandwich else None
+    inverse = np.linalg.inv(dense(optimum.information))
     expected = inverse @ dense(filling) @ inverse if sandwich else inverse
     vector, size = np.arange(len(inverse)) - 2.0, len(model.own)
-    assert_allclose(summit.information.solve(vector), inverse @ vector)
+    assert_allclose(optimum.information.solve(vector), inverse @ vector)
 
-    covariance = summit.information.covariance(filling)
+    covariance = optimum.information.covariance(filling)
     assert_allclose(covariance.shared, expected[3 * size :, 3 * size :])
     assert_allclose(covariance.within_groups[1], expected[size : 2 * size, size : 2 * size])
     vector[size : 2 * size] = vector[3 * size :] = 0

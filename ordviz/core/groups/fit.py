@@ -8,7 +8,7 @@ from ordviz.core.arrays import Flags, Floats
 from ordviz.core.arrow import ArrowCovariance
 from ordviz.core.categories import category_probabilities
 from ordviz.core.groups.likelihood import GroupLikelihood
-from ordviz.core.groups.overlap import clusters
+from ordviz.core.groups.overlap import components
 from ordviz.core.intervals import delta_variance, standard_error
 from ordviz.core.likelihood import edge_of_each_cut, small_sample_factor, with_infinite_ends
 from ordviz.core.links import Link
@@ -100,10 +100,10 @@ class GroupFit:
 def fit_groups(
     link: Link, totals: Floats, people: Floats, squared_weights: Floats | None, equal_variance: bool
 ) -> tuple[GroupFit, Floats]:
-    """The fit of the largest cluster of groups, and fitted probabilities for every group.
+    """The fit of the largest component of groups, and fitted probabilities for every group.
 
     Where the likelihood has no finite maximum, the probabilities are the limit that it climbs
-    towards: each cluster's own fit, and the observed shares for a group in none.
+    towards: each component's own fit, and the observed shares for a group in none.
     """
     # In units of people, the optimiser's tolerance means the same whatever the weights add up to.
     unit = totals.sum() / people.sum()
@@ -114,11 +114,11 @@ def fit_groups(
         return _fit_cluster(link, totals, people, squares, members, equal_variance)
 
     fits = []
-    for members in clusters(totals > 0, equal_variance):
+    for members in components(totals > 0, equal_variance):
         if fit := fit_of(members):
             fits.append(fit)
         else:
-            parts = clusters((totals > 0) & members[:, None], equal_variance, firm=True)
+            parts = components((totals > 0) & members[:, None], equal_variance, firm=True)
             fits.extend(filter(None, map(fit_of, parts)))
 
     probabilities = totals / totals.sum(axis=1, keepdims=True)
@@ -142,17 +142,17 @@ def _fit_cluster(
     """None if the likelihood is too flat to locate its maximum."""
     used = totals[members].sum(axis=0) > 0
     model = GroupLikelihood(link, totals[members][:, used], equal_variance)
-    summit = maximise(model.at, model.start())
-    if summit.information is None:
+    optimum = maximise(model.at, model.start())
+    if optimum.information is None:
         return None
-    own, thresholds = model.unpack(summit.parameters)
-    covariance = summit.information.covariance()
+    own, thresholds = model.unpack(optimum.parameters)
+    covariance = optimum.information.covariance()
     if _is_hopeless(own, thresholds, covariance):
         return None
     if squares is not None:
         factor = small_sample_factor(people[members].sum())
-        filling = summit.point.filling(factor * squares[members][:, used])
-        covariance = summit.information.covariance(filling)
+        filling = optimum.point.filling(factor * squares[members][:, used])
+        covariance = optimum.information.covariance(filling)
 
     def for_all_groups(values: Floats, parameter_axes: int) -> Floats:
         """NaN for other groups, and 0 for log σ where that is not a parameter."""

@@ -4,7 +4,7 @@ A group that uses a middle category cannot be infinitely wider than that categor
 answers on both sides of a category cannot be infinitely narrower than it. The likelihood has a
 finite maximum exactly when these bounds chain from every group to every other and back.
 Otherwise it keeps rising as some groups shrink to a point beside the rest, and the table falls
-apart into clusters, each with a scale of its own.
+apart into components, each with a scale of its own.
 """
 
 import numpy as np
@@ -12,10 +12,10 @@ import numpy as np
 from ordviz.core.arrays import Flags
 
 
-def clusters(used: Flags, equal_variance: bool, firm: bool = False) -> list[Flags]:
+def components(used: Flags, equal_variance: bool, firm: bool = False) -> list[Flags]:
     """Masks of the groups that share a scale, from a G × K mask of the cells with answers.
 
-    A group may be in no cluster. `firm` ignores the bounds that rest on empty tails alone, which
+    A group may be in no component. `firm` ignores the bounds that rest on empty tails alone, which
     can be too weak to give a usable estimate.
     """
     if firm and equal_variance:

@@ -57,13 +57,15 @@ def weigh_extension(
         score = _score_test(null, len(fitted), squared_weights)
     if squared_weights is not None or score.df == 0:
         return score
-    summit = maximise(larger.at, start, close_enough=1e-9)
+    optimum = maximise(larger.at, start, close_enough=1e-9)
     if len(larger.cut_columns) == 1:
-        summit = highest_peak(larger, summit, len(larger.scale_columns))
-    cuts = larger.split(larger.full(summit.parameters))[0]
-    if not summit.settled or (np.diff(cuts, axis=0) @ larger.cut_columns < 0).any():
+        optimum = highest_peak(larger, optimum, len(larger.scale_columns))
+    cuts = larger.split(larger.full(optimum.parameters))[0]
+    if not optimum.settled or (np.diff(cuts, axis=0) @ larger.cut_columns < 0).any():
         return score
-    return Evidence(max(2 * (summit.point.loglik - null.loglik), 0.0), score.df, "likelihood ratio")
+    return Evidence(
+        max(2 * (optimum.point.loglik - null.loglik), 0.0), score.df, "likelihood ratio"
+    )
 
 
 def _score_test(null: RegressionPoint, known: int, squared_weights: Floats | None) -> Evidence:

@@ -9,7 +9,7 @@ from ordviz.core.arrays import Floats, Integers, sums_by
 from ordviz.core.intervals import delta_error
 from ordviz.core.likelihood import pooled_thresholds
 from ordviz.core.links import Link
-from ordviz.core.newton import Summit, maximise
+from ordviz.core.newton import Optimum, maximise
 from ordviz.core.regression.likelihood import RegressionLikelihood, RegressionPoint
 from ordviz.core.regression.whitening import Whitening
 
@@ -25,7 +25,7 @@ _FEW_PEOPLE = 200
 _OTHER_SPREADS, _COLUMNS_TRIED, _STEPS_FOR_EACH = (-2.5, -1.0, -0.5, 0.5, 1.0, 2.5), 4, 25
 
 
-class Runaway(Exception):
+class Separation(Exception):
     """The likelihood rises for ever, or is flat, along these columns of one part of the model."""
 
     def __init__(self, in_scale: bool, columns: list[int], torn_categories: list[int]) -> None:
@@ -75,22 +75,22 @@ def fit_regression(
     whitenings: tuple[Whitening, Whitening],
     squared_weights: Floats | None,
 ) -> RegressionFit:
-    """Raises Runaway rather than return estimates that have not converged."""
-    summit = climb(model)
-    if summit.information is None or _is_hopeless(model, whitenings, summit):
-        raise _diagnose(model, whitenings, summit)
-    filling = None if squared_weights is None else summit.point.filling(squared_weights)
-    covariance = summit.information.covariance(filling).shared
+    """Raises Separation rather than return estimates that have not converged."""
+    optimum = climb(model)
+    if optimum.information is None or _is_hopeless(model, whitenings, optimum):
+        raise _diagnose(model, whitenings, optimum)
+    filling = None if squared_weights is None else optimum.point.filling(squared_weights)
+    covariance = optimum.information.covariance(filling).shared
     slopes = len(model.location_columns) + len(model.scale_columns)
-    structure = model.basis[: model.cuts, : len(summit.parameters) - slopes]
-    return RegressionFit(model, structure, summit.parameters, summit.point.loglik, covariance)
+    structure = model.basis[: model.cuts, : len(optimum.parameters) - slopes]
+    return RegressionFit(model, structure, optimum.parameters, optimum.point.loglik, covariance)
 
 
-def climb(model: RegressionLikelihood) -> Summit[RegressionPoint]:
+def climb(model: RegressionLikelihood) -> Optimum[RegressionPoint]:
     """Maximise from the best start that comes cheaply."""
     pilot = _pilot(model)
-    if pilot is not None and (summit := maximise(model.at, pilot)).information is not None:
-        return summit
+    if pilot is not None and (optimum := maximise(model.at, pilot)).information is not None:
+        return optimum
     if spreads := len(model.scale_columns):
         # With no scale model the likelihood is concave, so its top is a safe place to set out from.
         start = np.concatenate([climb(_without_scale(model)).parameters, np.zeros(spreads)])
@@ -101,24 +101,24 @@ def climb(model: RegressionLikelihood) -> Summit[RegressionPoint]:
 
 
 def highest_peak(
-    model: RegressionLikelihood, summit: Summit[RegressionPoint], spreads: int
-) -> Summit[RegressionPoint]:
-    """The summit, or a higher one found by moving its last `spreads` parameters, which are γ.
+    model: RegressionLikelihood, optimum: Optimum[RegressionPoint], spreads: int
+) -> Optimum[RegressionPoint]:
+    """The optimum, or a higher one found by moving its last `spreads` parameters, which are γ.
 
     A spike where σ has shrunk onto a few people is no estimate, however high it is.
     """
-    if summit.information is None or not spreads or model.weights.sum() > _FEW_PEOPLE:
-        return summit
-    others = summit.parameters[:-spreads]
+    if optimum.information is None or not spreads or model.weights.sum() > _FEW_PEOPLE:
+        return optimum
+    others = optimum.parameters[:-spreads]
     for direction, size in product(np.eye(spreads)[:_COLUMNS_TRIED], _OTHER_SPREADS):
         start = np.concatenate([others, size * direction])
         rival = maximise(model.at, start, most_steps=_STEPS_FOR_EACH)
-        if rival.information is None or rival.point.loglik < summit.point.loglik + 1e-8:
+        if rival.information is None or rival.point.loglik < optimum.point.loglik + 1e-8:
             continue
         covariance = rival.information.covariance().shared
         if not _spread_collapses(model.scale_columns, rival.parameters, covariance):
-            summit = rival
-    return summit
+            optimum = rival
+    return optimum
 
 
 def _pilot(model: RegressionLikelihood) -> Floats | None:
@@ -127,10 +127,10 @@ def _pilot(model: RegressionLikelihood) -> Floats | None:
     if count <= 4 * _PILOT_CELLS:
         return None
     firsts = model.category.searchsorted(np.arange(model.cuts + 1))
-    summit = climb(model.on_cells(np.union1d(firsts, np.arange(0, count, 13))))
-    if summit.information is None or np.diag(summit.information.covariance().shared).max() > 1:
+    optimum = climb(model.on_cells(np.union1d(firsts, np.arange(0, count, 13))))
+    if optimum.information is None or np.diag(optimum.information.covariance().shared).max() > 1:
         return None
-    return summit.parameters
+    return optimum.parameters
 
 
 def _without_scale(model: RegressionLikelihood) -> RegressionLikelihood:
@@ -141,18 +141,18 @@ def _without_scale(model: RegressionLikelihood) -> RegressionLikelihood:
 
 
 def _is_hopeless(
-    model: RegressionLikelihood, whitenings: tuple[Whitening, Whitening], summit: Summit
+    model: RegressionLikelihood, whitenings: tuple[Whitening, Whitening], optimum: Optimum
 ) -> bool:
     """Whether some coefficient, and with it some cell's μ or σ, could be anything at all.
 
     Either sign alone can be innocent: the first of near-collinearity, the second of an outlier.
     """
-    if summit.information is None:
+    if optimum.information is None:
         return True
-    covariance = summit.information.covariance().shared
-    if _spread_collapses(model.scale_columns, summit.parameters, covariance):
+    covariance = optimum.information.covariance().shared
+    if _spread_collapses(model.scale_columns, optimum.parameters, covariance):
         return True
-    end = len(summit.parameters)
+    end = len(optimum.parameters)
     for columns, whitening, limit in (
         (model.scale_columns, whitenings[1], _HOPELESS_SCALE),
         (model.location_columns, whitenings[0], _HOPELESS_LOCATION),
@@ -162,7 +162,7 @@ def _is_hopeless(
         if not len(columns) or np.trace(noise) * len(columns) * _largest(columns) ** 2 < limit**2:
             continue
         span = _usual_span(whitening, columns)
-        size = np.abs(whitening.matrix @ summit.parameters[part]) * span
+        size = np.abs(whitening.matrix @ optimum.parameters[part]) * span
         vague = delta_error(whitening.matrix, noise) * span > limit + size / 2
         if vague.any() and delta_error(columns.T, noise).max() > limit / 2:
             return True
@@ -191,16 +191,16 @@ def _usual_span(whitening: Whitening, columns: Floats) -> Floats:
 
 
 def _diagnose(
-    model: RegressionLikelihood, whitenings: tuple[Whitening, Whitening], summit: Summit
-) -> Runaway:
+    model: RegressionLikelihood, whitenings: tuple[Whitening, Whitening], optimum: Optimum
+) -> Separation:
     """Blame the columns whose coefficients have run furthest."""
     in_scale = len(model.scale_columns) > 0
     if in_scale:
         simpler = _without_scale(model)
-        if _is_hopeless(simpler, whitenings, simpler_summit := climb(simpler)):
-            model, summit, in_scale = simpler, simpler_summit, False
-    noise = model.basis @ _rough_covariance(summit) @ model.basis.T
-    _, beta, gamma = model.split(model.full(summit.parameters))
+        if _is_hopeless(simpler, whitenings, simpler_optimum := climb(simpler)):
+            model, optimum, in_scale = simpler, simpler_optimum, False
+    noise = model.basis @ _rough_covariance(optimum) @ model.basis.T
+    _, beta, gamma = model.split(model.full(optimum.parameters))
     columns, theta = (model.scale_columns, gamma) if in_scale else (model.location_columns, beta)
     whitening, last = whitenings[in_scale], slice(len(noise) - len(theta), None)
     span = _usual_span(whitening, columns)
@@ -210,13 +210,13 @@ def _diagnose(
     blamed = np.flatnonzero(reach >= reach.max(initial=0) / 3)
     widths = np.diff(np.eye(model.cuts, len(noise)), axis=0)
     torn = np.flatnonzero(delta_error(widths, noise) > _HOPELESS_LOCATION) + 1
-    return Runaway(in_scale, blamed.tolist(), torn.tolist())
+    return Separation(in_scale, blamed.tolist(), torn.tolist())
 
 
-def _rough_covariance(summit: Summit) -> Floats:
+def _rough_covariance(optimum: Optimum) -> Floats:
     """Finite even at the end of a failed climb, and huge in the directions that are flat."""
     with np.errstate(all="ignore"):
         try:
-            return summit.point.information(exact=False).with_ridge(1e-12).covariance().shared
+            return optimum.point.information(exact=False).with_ridge(1e-12).covariance().shared
         except np.linalg.LinAlgError:
-            return np.eye(len(summit.parameters))
+            return np.eye(len(optimum.parameters))

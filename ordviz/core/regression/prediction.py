@@ -35,7 +35,7 @@ class Coefficients:
         return cls(model.link, cuts, beta, gamma, slopes @ fit.covariance @ slopes.T)
 
 
-class Forecast:
+class Prediction:
     """For V sets of n rows each: `x` has shape (V, n, p) and `z` (V, n, q).
 
     Gradients are in the order of `Coefficients.covariance`, which has P rows.

@@ -29,19 +29,19 @@ def profile_interval(
         start = np.zeros(others.shape[1])
         for _ in range(_MOST_TRIES):
             moved = top + side * distance * se * direction
-            summit = maximise(replace(held, offset=model.full(moved)).at, start)
+            optimum = maximise(replace(held, offset=model.full(moved)).at, start)
             # The signed root of the deviance is nearly straight, so Newton homes in fast.
-            root = np.sqrt(2 * max(best - summit.point.loglik, 0.0))
+            root = np.sqrt(2 * max(best - optimum.point.loglik, 0.0))
             if abs(root - reach) < 1e-7 or outside - inside < 1e-9:
                 break
             if root < reach:
-                inside, start = distance, summit.parameters
+                inside, start = distance, optimum.parameters
             else:
                 outside = distance
             if inside > _FURTHEST:
                 return side * np.inf
             guess = distance + (reach - root) / slope(
-                side, moved + others @ summit.parameters, root
+                side, moved + others @ optimum.parameters, root
             )
             ceiling = min(outside, 4 * distance)
             distance = guess if inside < guess < ceiling else (inside + ceiling) / 2

@@ -1,6 +1,6 @@
 """Win probabilities between two settings of a regression's predictor.
 
-Each function takes forecasts of one set of n rows at setting a and at setting b, with row weights
+Each function takes predictions of one set of n rows at setting a and at setting b, with row weights
 that add up to 1, and returns the estimate, its standard error and its interval.
 """
 
@@ -12,18 +12,18 @@ from ordviz.core.effects.difference import shortcut
 from ordviz.core.effects.winning import latent_win_probit, observed_win
 from ordviz.core.intervals import delta_error, probability_interval, probit_interval, wald_interval
 from ordviz.core.links import PROBIT
-from ordviz.core.regression.prediction import Forecast
+from ordviz.core.regression.prediction import Prediction
 
 
 def observed_superiority(
-    a: Forecast, b: Forecast, weights: Floats, level: float, pooled: bool
+    a: Prediction, b: Prediction, weights: Floats, level: float, pooled: bool
 ) -> tuple[Floats, float]:
     """On the answers: compared row by row, or after pooling the rows. Also the share of ties."""
     shares_a, shares_b, mix = a.probabilities[0], b.probabilities[0], weights
     if pooled:
         shares_a, shares_b, mix = (weights @ shares_a)[None], (weights @ shares_b)[None], np.ones(1)
 
-    def gradient(own: Forecast, rival: Floats) -> Floats:
+    def gradient(own: Prediction, rival: Floats) -> Floats:
         # Moving a person down across a cut matters against rivals on either side of that cut.
         stake = (rival[:, :-1] + rival[:, 1:]) / 2
         return own.cumulative_gradient(weights[:, None] * stake).sum(axis=1)
@@ -34,7 +34,7 @@ def observed_superiority(
     return np.concatenate([estimate, se, *probability_interval(estimate, se, level)]), tie
 
 
-def latent_superiority(a: Forecast, b: Forecast, weights: Floats, level: float) -> Floats:
+def latent_superiority(a: Prediction, b: Prediction, weights: Floats, level: float) -> Floats:
     """On the latent values, averaged over rows."""
 
     def with_slopes(gap: Floats, scale_a: Floats, scale_b: Floats) -> Floats:
@@ -53,7 +53,7 @@ def latent_superiority(a: Forecast, b: Forecast, weights: Floats, level: float) 
     return probit_interval(probit, se, level)
 
 
-def approximate_superiority(a: Forecast, b: Forecast, level: float) -> Floats | None:
+def approximate_superiority(a: Prediction, b: Prediction, level: float) -> Floats | None:
     """Agresti and Kateri's shortcut from one coefficient. None if the gap differs by row."""
     contrasts = (a.x - b.x)[0]
     if not np.allclose(contrasts, contrasts[0], rtol=0, atol=1e-7):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ordviz.core.arrays import Flags
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.groups.overlap import clusters
+from ordviz.core.groups.overlap import components
 from ordviz.data.labels import listing
 from ordviz.models.comparison.table import GroupTable
 
@@ -73,7 +73,7 @@ def _unplaced_notes(table: GroupTable, placed: Flags, equal_variance: bool) -> l
     ]
     advice = "Observed figures still hold for every group."
     if not equal_variance:
-        most = max((members.sum() for members in clusters(used, equal_variance=True)), default=0)
+        most = max((members.sum() for members in components(used, equal_variance=True)), default=0)
         if most > max(placed.sum(), 1):
             advice += f" equal_variance=True can place {most:,} of the {len(placed):,}."
     return [*notes, advice]

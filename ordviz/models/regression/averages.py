@@ -8,7 +8,7 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats, in_batches, sums_by
 from ordviz.core.intervals import delta_error
-from ordviz.core.regression.prediction import Forecast
+from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.observations import distinct_rows
 from ordviz.data.formulas.predictors import Predictor, checked_values
 from ordviz.models.estimates import estimate_table, nested_index, probability_table
@@ -19,7 +19,7 @@ from ordviz.progress import with_progress
 _ROWS_AT_ONCE = 50_000
 
 
-class Crowd:
+class Population:
     """The people in the data, to be asked again with one predictor set for all of them."""
 
     def __init__(
@@ -29,7 +29,7 @@ class Crowd:
         data = fitted.data
         rows, self.shares = data.profiles, fitted.cells.profile_shares
         rows = rows.drop(columns=list({predictor.name, *held}))
-        # People who differed only in what is now set are alike, and need one forecast.
+        # People who differed only in what is now set are alike, and need one prediction.
         alike, examples = distinct_rows(rows)
         if examples is not None:
             rows, self.shares = rows.iloc[examples], sums_by(alike, self.shares)
@@ -41,8 +41,8 @@ class Crowd:
             one = checked_values(data.predictors[name], [value])
             self._columns[name] = one.take(np.zeros(len(rows), dtype=int))
 
-    def at(self, values: Sequence[Any]) -> Iterator[Forecast]:
-        """Forecasts that hold, between them, one set of rows for each value."""
+    def at(self, values: Sequence[Any]) -> Iterator[Prediction]:
+        """Predictions that hold, between them, one set of rows for each value."""
         settings, size = checked_values(self._predictor, values), len(self.shares)
         step = max(_ROWS_AT_ONCE // size, 1)
         for start in with_progress(range(0, len(settings), step), "Predicting"):
@@ -53,11 +53,11 @@ class Crowd:
                 for name, column in self._columns.items()
             }
             columns[self._predictor.name] = some.repeat(size)
-            yield self._fitted.forecast(pd.DataFrame(columns, copy=False), len(some))
+            yield self._fitted.prediction(pd.DataFrame(columns, copy=False), len(some))
 
     def averages(self, values: Sequence[Any]) -> tuple[Floats, Floats]:
         """Mean probabilities at V values, shape (V, K), and their gradients (V, K, P)."""
-        parts = [forecast.average(self.shares) for forecast in self.at(values)]
+        parts = [prediction.average(self.shares) for prediction in self.at(values)]
         shares, gradients = map(np.concatenate, zip(*parts, strict=True))
         return shares, gradients
 
@@ -76,19 +76,19 @@ def row_intervals(
     """The table behind `Regression.predict_intervals`."""
 
     def batch(x: Floats, z: Floats) -> Floats:
-        one_by_one = Forecast(fitted.coefficients, x[:, None], z[:, None])
+        one_by_one = Prediction(fitted.coefficients, x[:, None], z[:, None])
         return _with_errors(fitted, *one_by_one.average(np.ones(1)), cumulative)
 
-    forecast = fitted.forecast(rows)
-    shares, se = in_batches(batch, forecast.x[0], forecast.z[0]).transpose(2, 0, 1)
+    prediction = fitted.prediction(rows)
+    shares, se = in_batches(batch, prediction.x[0], prediction.z[0]).transpose(2, 0, 1)
     return probability_table(rows.index.to_flat_index(), fitted.data.categories, shares, se, level)
 
 
 def curve_table(
-    fitted: Fitted, crowd: Crowd, values: pd.Index, cumulative: bool, level: float
+    fitted: Fitted, population: Population, values: pd.Index, cumulative: bool, level: float
 ) -> pd.DataFrame:
     """The table behind `Regression.curves`."""
-    figures = _with_errors(fitted, *crowd.averages(values.tolist()), cumulative)
+    figures = _with_errors(fitted, *population.averages(values.tolist()), cumulative)
     shares, se = figures.transpose(2, 0, 1)
     return probability_table(values, fitted.data.categories, shares, se, level)
 
@@ -100,7 +100,7 @@ def average_effects(fitted: Fitted, predictor: Predictor) -> tuple[list[str], Fl
     if predictor.levels is None and not is_stepped and _has_slope_at_ends(fitted, predictor):
         return ["per unit"], _with_errors(fitted, *_average_slope(fitted, predictor), False)
     values = predictor.levels or predictor.range or ()
-    shares, gradient = Crowd(fitted, predictor, {}).averages(values)
+    shares, gradient = Population(fitted, predictor, {}).averages(values)
     contrasts = [f"{value} − {values[0]}" for value in values[1:]]
     return contrasts, _with_errors(
         fitted, shares[1:] - shares[0], gradient[1:] - gradient[0], False
@@ -117,8 +117,8 @@ def _has_slope_at_ends(fitted: Fitted, predictor: Predictor) -> bool:
     inward = _small_steps(values)[ends] * [1, -1]
     rows = data.profiles.iloc[np.tile(ends, 3)].reset_index(drop=True)
     rows[predictor.name] += np.outer([0, 1, 16], inward).ravel()
-    forecast = fitted.forecast(rows, sets=3)
-    start, near, far = np.concatenate([forecast.x, forecast.z], axis=2)
+    prediction = fitted.prediction(rows, sets=3)
+    start, near, far = np.concatenate([prediction.x, prediction.z], axis=2)
     # Along a smooth curve, a step 16 times as long rises at least about 16 times as far.
     return bool((np.abs(far - start) + 1e-7 >= 12 * np.abs(near - start)).all())
 
@@ -139,7 +139,7 @@ def _average_slope(fitted: Fitted, predictor: Predictor) -> tuple[Floats, Floats
     weights = fitted.cells.profile_shares / (ends[0] - ends[1])
     columns = dict(profiles.items())
     above, below = (
-        fitted.forecast(pd.DataFrame(columns | {predictor.name: end}, copy=False)) for end in ends
+        fitted.prediction(pd.DataFrame(columns | {predictor.name: end}, copy=False)) for end in ends
     )
     gradient = above.average(weights)[1] - below.average(weights)[1]
     return weights @ (above.probabilities - below.probabilities), gradient

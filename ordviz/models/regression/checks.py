@@ -86,10 +86,10 @@ def _equal_variance(fitted: Fitted, term: str) -> Evidence:
         model = regression_model(
             model.link, cells.category, cells.totals, cells.x, z, fit.structure
         )
-        summit = climb(model)
-        if not summit.settled:
+        optimum = climb(model)
+        if not optimum.settled:
             return Evidence(np.nan, 0, "none")
-        parameters = summit.parameters
+        parameters = optimum.parameters
     larger = with_scale(model, _whitened(fitted, part, part.design.terms[term]))
     return weigh_extension(larger, parameters, cells.squared_weights)
 

@@ -12,12 +12,12 @@ from ordviz.core.links import get_link
 from ordviz.core.regression.fit import (
     STRUCTURES,
     RegressionFit,
-    Runaway,
+    Separation,
     fit_regression,
     regression_model,
     threshold_basis,
 )
-from ordviz.core.regression.prediction import Coefficients, Forecast
+from ordviz.core.regression.prediction import Coefficients, Prediction
 from ordviz.core.regression.whitening import RedundantColumn, Whitening, whiten
 from ordviz.data.formulas.observations import Observations, Part
 from ordviz.data.labels import listing
@@ -90,8 +90,8 @@ class TalliedCells:
                 self._fits[link, structure] = fit_regression(
                     model, whitenings, self.squared_weights
                 )
-            except Runaway as runaway:
-                raise FitError(_explain(runaway, self)) from None
+            except Separation as separation:
+                raise FitError(_explain(separation, self)) from None
         return self._fits[link, structure]
 
     @cached_property
@@ -108,7 +108,7 @@ class Fitted:
         self.fit = cells.best_fit(link, structure)
         self.coefficients = Coefficients.of(self.fit, cells.used)
 
-    def forecast(self, rows: pd.DataFrame, sets: int = 1) -> Forecast:
+    def prediction(self, rows: pd.DataFrame, sets: int = 1) -> Prediction:
         """For checked rows, taken as `sets` equal sets, one after another."""
         x, z = (
             whitening.apply(part.design.matrix(rows)).T.reshape(
@@ -119,20 +119,20 @@ class Fitted:
                 (self.cells.z_whitening, self.data.scale),
             )
         )
-        return Forecast(self.coefficients, x, z)
+        return Prediction(self.coefficients, x, z)
 
 
 def _terms_of(part: Part, columns: Iterable[int]) -> list[str]:
     return [term for term, own in part.design.terms.items() if not set(own).isdisjoint(columns)]
 
 
-def _explain(runaway: Runaway, cells: TalliedCells) -> str:
+def _explain(separation: Separation, cells: TalliedCells) -> str:
     data = cells.data
-    part = data.scale if runaway.in_scale else data.location
-    terms = _terms_of(part, runaway.columns)
-    names = [part.design.names[at] for at in runaway.columns]
+    part = data.scale if separation.in_scale else data.location
+    terms = _terms_of(part, separation.columns)
+    names = [part.design.names[at] for at in separation.columns]
     culprit = listing(terms) + ("" if names == terms else f" (at {listing(names, 4)})")
-    if runaway.in_scale:
+    if separation.in_scale:
         return (
             f"The spread has no usable estimate for {culprit}. That happens when some people's "
             "answers fall in one category, two adjacent ones or only the two ends. Remove it from "
@@ -141,7 +141,7 @@ def _explain(runaway: Runaway, cells: TalliedCells) -> str:
     used = [
         category for category, is_used in zip(data.categories, cells.used, strict=True) if is_used
     ]
-    torn = [used[at] for at in runaway.torn_categories]
+    torn = [used[at] for at in separation.torn_categories]
     merging = f", or merge {listing(torn)} with a neighbour in order=" if torn else ""
     return (
         f"The answers are separated, or almost, by {culprit}: they hardly overlap from one value "

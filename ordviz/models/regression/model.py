@@ -21,7 +21,7 @@ from ordviz.models.regression.recipe import Recipe, merged_answers
 from ordviz.models.regression.source import data_source
 from ordviz.models.regression.stated import StatedRegression, state_along
 from ordviz.models.regression.summary import regression_notes, side_by_side, summary_sections
-from ordviz.models.regression.superiority import Contest
+from ordviz.models.regression.superiority import Contrast
 from ordviz.models.regression.units import Reported
 from ordviz.models.rescoring import Rescoring
 from ordviz.progress import with_progress
@@ -191,8 +191,10 @@ class Regression(LatentLine):
         index = label_index(given if pd.api.types.is_list_like(given) else [given], predictor)
         checked_size(len(index), "The number of values")
         most = None if most_rows is None else checked_size(most_rows, "most_rows")
-        crowd = averages.Crowd(self._fitted, along, self._held(at, others == "typical"), most)
-        return averages.curve_table(self._fitted, crowd, index, cumulative, self._level(level))
+        population = averages.Population(
+            self._fitted, along, self._held(at, others == "typical"), most
+        )
+        return averages.curve_table(self._fitted, population, index, cumulative, self._level(level))
 
     def effects(self, predictor: str | None = None, level: float | None = None) -> pd.DataFrame:
         """Average effects on each category's probability, by predictor, contrast and category.
@@ -216,15 +218,15 @@ class Regression(LatentLine):
         On the answers, "exact" compares people who are otherwise alike and "pooled" anyone with
         anyone. "latent" is "exact" on the latent values, and "approximate" its shortcut from β.
         """
-        contest = Contest(self._fitted, predictor, a, b)
-        return contest.judge(self._fitted, method, self._level(level))
+        contrast = Contrast(self._fitted, predictor, a, b)
+        return contrast.judge(self._fitted, method, self._level(level))
 
     def superiority_table(
         self, predictor: str, a: Any, b: Any, level: float | None = None
     ) -> pd.DataFrame:
         """`superiority` by every method and link. `.estimate.unstack()` is a grid."""
         critical_value(level := self._level(level))
-        return Contest(self._fitted, predictor, a, b).table(self._fitted, level)
+        return Contrast(self._fitted, predictor, a, b).table(self._fitted, level)
 
     def checks(self) -> pd.DataFrame:
         """Tests of proportional odds (parallel lines) and of equal variance, for each term."""
@@ -298,8 +300,8 @@ class Regression(LatentLine):
         return self._reported.values[: len(self.categories) - 1]
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        forecast, unit = self._fitted.forecast(rows), self._reported.unit
-        return self._reported.origin + unit * forecast.location[0], unit * forecast.scale[0]
+        prediction, unit = self._fitted.prediction(rows), self._reported.unit
+        return self._reported.origin + unit * prediction.location[0], unit * prediction.scale[0]
 
     def _draw_rows(self, n: int | None, random: np.random.Generator) -> pd.DataFrame:
         data = self._fitted.data

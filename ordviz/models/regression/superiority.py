@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.links import LINKS
-from ordviz.core.regression.prediction import Forecast
+from ordviz.core.regression.prediction import Prediction
 from ordviz.core.regression.superiority import (
     approximate_superiority,
     latent_superiority,
@@ -16,7 +16,7 @@ from ordviz.core.regression.superiority import (
 from ordviz.data.formulas.predictors import find_predictor
 from ordviz.errors import DataError, FitError
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability, nested_index
-from ordviz.models.regression.averages import Crowd
+from ordviz.models.regression.averages import Population
 from ordviz.models.regression.fitting import Fitted
 from ordviz.progress import with_progress
 
@@ -28,20 +28,22 @@ METHODS = {
 }
 
 
-class Contest:
+class Contrast:
     """Everyone in the data with a predictor at one value, against everyone at another."""
 
     def __init__(self, fitted: Fitted, predictor: str, value: Any, other: Any) -> None:
-        crowd = Crowd(fitted, find_predictor(fitted.data.predictors, predictor), {})
-        self._shares, self._predictor = crowd.shares, predictor
-        self._sides = [forecast for setting in (value, other) for forecast in crowd.at([setting])]
+        population = Population(fitted, find_predictor(fitted.data.predictors, predictor), {})
+        self._shares, self._predictor = population.shares, predictor
+        self._sides = [
+            prediction for setting in (value, other) for prediction in population.at([setting])
+        ]
         self._of_whom = f"of {predictor} = {value} over {predictor} = {other}"
 
     def judge(self, fitted: Fitted, method: str, level: float) -> WinProbability:
         """`fitted` may have any link, but must be of the same cells."""
         if not isinstance(method, str) or method not in METHODS:
             raise DataError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
-        a, b = (Forecast(fitted.coefficients, side.x, side.z) for side in self._sides)
+        a, b = (Prediction(fitted.coefficients, side.x, side.z) for side in self._sides)
         tie = 0.0
         if method == "approximate":
             figures = self._approximate(a, b, level)
@@ -53,7 +55,7 @@ class Contest:
         description = f"{METHODS[method]} {self._of_whom}"
         return WinProbability(description, estimate, se, lower, upper, level, tie)
 
-    def _approximate(self, a: Forecast, b: Forecast, level: float) -> np.ndarray:
+    def _approximate(self, a: Prediction, b: Prediction, level: float) -> np.ndarray:
         has_scale = len(a.fit.gamma) > 0
         figures = None if has_scale else approximate_superiority(a, b, level)
         if figures is None:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import delta_error, probability_interval
-from ordviz.core.regression.prediction import Forecast
+from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.predictors import checked_rows
-from ordviz.models.regression.averages import Crowd
+from ordviz.models.regression.averages import Population
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import at_least
 from ordviz.models.regression.model import Regression
@@ -82,20 +82,20 @@ class Sweep:
         along = checked_rows({self._name: predictors[self._name]}, {self._name: self._values})
         rows = held.iloc[np.arange(len(settings)).repeat(size)].reset_index(drop=True)
         rows[self._name] = along[self._name].array.take(np.tile(np.arange(size), len(settings)))
-        forecast = self._fitted.forecast(rows, len(settings))
+        prediction = self._fitted.prediction(rows, len(settings))
         keys = (tuple(setting.values()) for setting in settings)
-        return dict(zip(keys, zip(forecast.x, forecast.z, strict=True), strict=True))
+        return dict(zip(keys, zip(prediction.x, prediction.z, strict=True), strict=True))
 
 
 def _one_by_one(fitted: Fitted, x: Floats, z: Floats) -> Curves:
-    forecast = Forecast(fitted.coefficients, x[:, None], z[:, None])
-    return Curves(*forecast.average(np.ones(1)), fitted.coefficients.covariance)
+    prediction = Prediction(fitted.coefficients, x[:, None], z[:, None])
+    return Curves(*prediction.average(np.ones(1)), fitted.coefficients.covariance)
 
 
 def curves_at(model: Regression, rows: pd.DataFrame) -> Curves:
     """One point for each row."""
-    forecast = model._fitted.forecast(checked_rows(model.predictors, rows))
-    return _one_by_one(model._fitted, forecast.x[0], forecast.z[0])
+    prediction = model._fitted.prediction(checked_rows(model.predictors, rows))
+    return _one_by_one(model._fitted, prediction.x[0], prediction.z[0])
 
 
 def averaged_curves(
@@ -103,7 +103,7 @@ def averaged_curves(
 ) -> tuple[Curves, bool]:
     """Averages over the people in the data, and whether a sample of `most` stood in for them."""
     fitted = model._fitted
-    crowd = Crowd(fitted, model.predictors[name], held, most)
-    return Curves(*crowd.averages(values), fitted.coefficients.covariance), len(
-        crowd.shares
+    population = Population(fitted, model.predictors[name], held, most)
+    return Curves(*population.averages(values), fitted.coefficients.covariance), len(
+        population.shares
     ) == most

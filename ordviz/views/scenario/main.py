@@ -13,7 +13,7 @@ from ordviz.views.scenario.meters import WINS_HEIGHT, win_meters, win_sentence
 from ordviz.views.scenario.options import checked_pair, hues_of
 from ordviz.views.scenario.rows import curves_and_bars
 from ordviz.views.scenario.skewed import means_sentence, reversal_sentence, skewed_panel
-from ordviz.views.wording import crowd, quoted, skew_number
+from ordviz.views.wording import people_of, quoted, skew_number
 
 
 def main_chart(
@@ -46,7 +46,9 @@ def main_chart(
 def _widest_gap(scenario: Scenario, pair: Pair) -> str:
     shares = scenario.latent.probabilities[[scenario.position(group) for group in pair]]
     k = int(abs(shares[0] - shares[1]).argmax())
-    first, second = (f"{percent(p)} of {crowd(g)}" for p, g in zip(shares[:, k], pair, strict=True))
+    first, second = (
+        f"{percent(p)} of {people_of(g)}" for p, g in zip(shares[:, k], pair, strict=True)
+    )
     return f"{first} and {second} answer {quoted(scenario.categories[k])}."
 
 

@@ -8,7 +8,7 @@ from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, shorten
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Pair
-from ordviz.views.wording import crowd
+from ordviz.views.wording import people_of
 
 WINS_HEIGHT = 95
 
@@ -49,5 +49,5 @@ def win_meters(chart: Chart, box: Box, scenario: Scenario, pair: Pair) -> None:
 def win_sentence(scenario: Scenario, pair: Pair) -> str:
     """The latent win probability in plain words."""
     chance = percent(scenario.win_probability(*pair))
-    first, second = map(crowd, pair)
+    first, second = map(people_of, pair)
     return f"A random person from {first} is above one from {second} {chance} of the time."

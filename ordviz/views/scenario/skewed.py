@@ -16,9 +16,9 @@ from ordviz.views.scenario.rows import curves, draw_curves
 from ordviz.views.wording import (
     YARDSTICK,
     brief,
-    crowd,
     latent_number,
     latent_tip_number,
+    people_of,
     skew_number,
     skewness_words,
 )
@@ -104,7 +104,7 @@ def means_sentence(scenario: Scenario, pair: Pair, window: Window, reversal: flo
     if abs(lifted[0] - lifted[1]) <= 1e-12 * max(map(abs, [*lifted, scale.max()])):
         rest = "No skew can part them." if reversal is None else "Any other skew would part them."
         return f"The two means tie at {now[0]}. {rest}"
-    (_, low, behind), (_, high, ahead) = sorted(zip(lifted, now, map(crowd, pair), strict=True))
+    (_, low, behind), (_, high, ahead) = sorted(zip(lifted, now, map(people_of, pair), strict=True))
     lead = f"{ahead} has the higher mean"
     if high != low and _TOO_LARGE not in now:
         lead += f", {high} against {low}"
