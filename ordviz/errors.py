@@ -1,4 +1,9 @@
-"""The two errors that users are meant to see."""
+"""The two errors that users are meant to see, and how their messages quote labels."""
+
+from collections.abc import Iterable
+from typing import Any
+
+_LONGEST_SHOWN = 60
 
 
 class DataError(ValueError):
@@ -30,3 +35,17 @@ def describe_error(error: Exception) -> str:
     """An error as a widget shows it. One that was not meant for users also gives its kind."""
     expected = isinstance(error, DataError | FitError)
     return str(error) if expected else f"{type(error).__name__}: {error}"
+
+
+def listing(labels: Iterable[Any], most: int = 12) -> str:
+    """Quote labels for a message, cutting long ones and long lists short."""
+    labels = list(labels)
+    shown = ", ".join(repr(_shortened(label)) for label in labels[:most])
+    return shown if len(labels) <= most else f"{shown} and {len(labels) - most:,} more"
+
+
+def _shortened(label: Any) -> Any:
+    if not isinstance(label, str) or len(label) <= _LONGEST_SHOWN:
+        return label
+    half = _LONGEST_SHOWN // 2
+    return f"{label[:half]}…{label[-half:]}"

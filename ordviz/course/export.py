@@ -11,8 +11,7 @@ from tqdm import tqdm
 from ordviz.course.notebooks import lesson_paths
 from ordviz.course.outputs import cell_html
 from ordviz.course.pages import Lesson, page_html, prose_html
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 
 def export_course(folder: Path) -> Path:

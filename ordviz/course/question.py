@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from ordviz.course.cards import Card, checked_text, inline, prose
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 
 class Question(Card):

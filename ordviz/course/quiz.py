@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from ordviz.course.exercise import Attempt, Exercise
 from ordviz.course.question import Question
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 COURSE_QUIZZES = Path(__file__).parent / "quizzes"
 Item = TypeVar("Item", Question, Exercise)

@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 
 def catalogue() -> dict[str, dict[str, Any]]:

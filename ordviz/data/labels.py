@@ -2,18 +2,17 @@
 
 import difflib
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)")
 _INVISIBLE = "\0\x1a\u200b\ufeff "
-_LONGEST_SHOWN = 60
 
 
 def tidy(value: Any) -> Any:
@@ -76,20 +75,6 @@ def merge_spellings(
 def recode(codes: np.ndarray, new_codes: Sequence[int] | np.ndarray) -> np.ndarray:
     """Look each code up in `new_codes`; −1 stays −1."""
     return np.append(np.asarray(new_codes, dtype=np.intp), -1)[codes]
-
-
-def listing(labels: Iterable[Any], most: int = 12) -> str:
-    """Quote labels for a message, cutting long ones and long lists short."""
-    labels = list(labels)
-    shown = ", ".join(repr(_shortened(label)) for label in labels[:most])
-    return shown if len(labels) <= most else f"{shown} and {len(labels) - most:,} more"
-
-
-def _shortened(label: Any) -> Any:
-    if not isinstance(label, str) or len(label) <= _LONGEST_SHOWN:
-        return label
-    half = _LONGEST_SHOWN // 2
-    return f"{label[:half]}…{label[-half:]}"
 
 
 def name_of(values: pd.Series) -> str:

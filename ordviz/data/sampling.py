@@ -9,7 +9,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.scales import is_non_answer
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 NO_WEIGHT = "no weight"
 COUNT_NAMES = r"n|counts?|cnt|freq|frequency|people|respondents|responses"
@@ -81,7 +81,7 @@ def refuse_uncounted_tallies(
         is_named = name not in in_use and re.fullmatch(f"{COUNT_NAMES}|size", lb.key(name))
         if is_named and values.dtype.kind in "iuf" and (values > 1).any():
             raise DataError(
-                f"No two rows are alike, and {lb.listing([name])} seems to say how many people "
+                f"No two rows are alike, and {listing([name])} seems to say how many people "
                 f"each stands for. Pass counts={name!r}; or, if each row is one person, drop "
                 "that column."
             )
@@ -102,7 +102,7 @@ def as_amounts(values: pd.Series, role: str) -> np.ndarray:
         if text := [x for x in labels if not isinstance(x, int | float | None)]:
             hint = " Percentages hide the sample sizes." if str(text[0]).endswith("%") else ""
             raise DataError(
-                f"{lb.name_of(values)} holds {lb.listing(text, 3)}, but {role} must be plain "
+                f"{lb.name_of(values)} holds {listing(text, 3)}, but {role} must be plain "
                 f"numbers.{hint} Correct those cells or choose another column."
             )
         amounts = np.array([*labels, None], dtype=float)[codes]

@@ -15,7 +15,7 @@ from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.answers.scales import is_non_answer, known_scale
 from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.data.sampling import as_amounts, refuse_negative, says_percent, whole_counts
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 _TOTAL_WORDS = {"total", "totals", "grand total", "all", "sum", "overall", "n", "base"}
 _MOST_STEPS = 12
@@ -74,7 +74,7 @@ def count_table(data: pd.DataFrame | Mapping[Any, Any]) -> CountTable:
         rows[-1] &= not _last_is_sum(counts)
     if not (rows.all() and columns.all()):
         margins = dict.fromkeys([*groups[~rows], *answers[~columns]])
-        notes.append(f"Left out the table's totals: {lb.listing(margins)}.")
+        notes.append(f"Left out the table's totals: {listing(margins)}.")
         groups, answers, counts = groups[rows], answers[columns], counts[rows][:, columns]
     return CountTable(groups, answers, counts, notes + _percentage_notes(counts, answers))
 
@@ -254,7 +254,7 @@ def refuse_sideways(table: CountTable) -> None:
     """Raise if a table needs turning round."""
     if is_sideways(table):
         raise DataError(
-            f"The table's rows ({lb.listing(table.groups, 3)}) look like answers, but each row "
+            f"The table's rows ({listing(table.groups, 3)}) look like answers, but each row "
             "should be a group. With those labels as its index, pass table.T; or, if the rows are "
             f"groups, pass order={table.answers.tolist()!r}."
         )

@@ -12,7 +12,7 @@ from ordviz.data.answers.coding import CodedAnswers, code_answers
 from ordviz.data.groups import code_groups, refuse_no_comparison
 from ordviz.data.sampling import RowSizes, refuse_uncounted_tallies, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_total, refuse_sideways
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 NO_GROUP = "no group"
 
@@ -169,7 +169,7 @@ def _finished(
         notes.append(f"Left out {lb.headcount(groupless)} with no group.")
     answered = layers[0].any(axis=1)
     if not answered.all():
-        empty = lb.listing(groups[at] for at in np.flatnonzero(~answered))
+        empty = listing(groups[at] for at in np.flatnonzero(~answered))
         notes.append(f"Left out groups with no answers: {empty}.")
     kept = tuple(groups[at] for at in np.flatnonzero(answered).tolist())
     people, *weighted = (layer[answered] for layer in layers)

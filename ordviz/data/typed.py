@@ -15,7 +15,7 @@ from ordviz.data import labels as lb
 from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.files.cells import is_number
 from ordviz.data.groups import natural_order
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 MOST_CHARACTERS = 2_000_000
 EXAMPLE = "Front: 3 4 3"
@@ -34,7 +34,7 @@ class _Line:
     has_colon: bool = False
 
     def refusal(self, problem: str) -> DataError:
-        return DataError(f"Line {self.number} ({lb.listing([self.text.strip()])}) {problem}")
+        return DataError(f"Line {self.number} ({listing([self.text.strip()])}) {problem}")
 
 
 def read_typed(text: str) -> pd.DataFrame:
@@ -154,7 +154,7 @@ def _is_header(first: _Line, rest: Sequence[_Line]) -> bool:
     if is_pasted and len(steps) > 2 and len(first.name) > 1 and len(rest) > 1:
         raise first.refusal(
             "could be the answers or a group's counts. If it is the answers, delete "
-            f"{lb.listing([first.name])}; if it is counts, put a colon after that name."
+            f"{listing([first.name])}; if it is counts, put a colon after that name."
         )
     return False
 
@@ -233,7 +233,7 @@ def _common_length(lines: Sequence[_Line]) -> int:
 def _amount(cell: str, line: _Line) -> int:
     if not re.fullmatch(r"\d{0,12}|\d{1,3}([, '’]\d{3}){1,3}|\d{1,12}\.0", cell):
         raise line.refusal(
-            f"holds {lb.listing([cell])}, but counts are whole numbers of people, 0 or more. "
+            f"holds {listing([cell])}, but counts are whole numbers of people, 0 or more. "
             "Shares and percentages hide the sample sizes."
         )
     return int(re.sub(r"\.0$|\D", "", cell) or 0)

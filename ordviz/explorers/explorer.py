@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import traitlets
 
+from ordviz.checks import one_of
 from ordviz.drawing import svg
 from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.errors import DataError, describe_error
@@ -19,7 +20,6 @@ from ordviz.explorers.control_panel import TOOLS, ControlPanel
 from ordviz.explorers.frames import Shown
 from ordviz.explorers.saved import save_page
 from ordviz.explorers.source import scene_code
-from ordviz.views.checks import one_of
 from ordviz.views.controls import Choice, Control, Slider, TextBox, button
 from ordviz.views.offered import controls_of
 from ordviz.views.scene import Scene, views_of

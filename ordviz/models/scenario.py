@@ -16,9 +16,8 @@ from ordviz.core.categories import category_probabilities
 from ordviz.core.effects import skew as skewing
 from ordviz.core.effects.winning import latent_win, observed_win
 from ordviz.core.links import Link, get_link
-from ordviz.data.labels import listing
 from ordviz.data.limits import MAX_CATEGORIES, MAX_GROUPS
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.models.code import call
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import label_index

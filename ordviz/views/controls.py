@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from ordviz.checks import one_of
 from ordviz.drawing.steps import without_noise
 from ordviz.drawing.text import shorten, text_width
-from ordviz.views.checks import one_of
 from ordviz.views.scene import Scene
 
 _LABEL_WIDTH = 262  # by our measure of text, which errs on the wide side

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from importlib import import_module
 
-from ordviz.views.checks import one_of
+from ordviz.checks import one_of
 from ordviz.views.controls import Control
 from ordviz.views.scene import Scene, family_of
 

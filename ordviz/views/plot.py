@@ -5,10 +5,10 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ordviz.checks import one_of
 from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.figure import paint
 from ordviz.drawing.theme import THEMES
-from ordviz.views.checks import one_of
 from ordviz.views.scene import Scene
 
 

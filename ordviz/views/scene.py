@@ -8,11 +8,10 @@ from inspect import signature
 from types import FunctionType
 from typing import Any
 
-from ordviz.data.labels import listing
+from ordviz.checks import one_of
 from ordviz.drawing.chart import WIDE, Chart
 from ordviz.drawing.ghost import add_ghost
-from ordviz.errors import DataError
-from ordviz.views.checks import one_of
+from ordviz.errors import DataError, listing
 
 Options = Mapping[str, Any]
 

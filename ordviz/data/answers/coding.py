@@ -12,7 +12,7 @@ from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Ordering, find_order
 from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.limits import MAX_CATEGORIES
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 NO_ANSWER = "no answer"
 _SPELLINGS_PER_ANSWER = 8
@@ -132,12 +132,12 @@ def code_answers(
     unplaced = [label for label in ranked if counts[label] and lb.key(label) not in positions]
     if unplaced:
         raise DataError(
-            f"{lb.name_of(values)} holds {lb.listing(unplaced)}, which order= does not list. "
+            f"{lb.name_of(values)} holds {listing(unplaced)}, which order= does not list. "
             f"Add them to order=, or pass exclude={[*excluded.values(), *unplaced]!r}."
         )
     left_out = {x: n for x, n in counts.items() if n and lb.key(x) not in positions}
     if not any(n for label, n in counts.items() if label not in left_out):
-        held = f"only {lb.listing(left_out)}" if left_out else "nothing"
+        held = f"only {listing(left_out)}" if left_out else "nothing"
         raise DataError(f"{lb.name_of(values)} has no answers to rank: it holds {held}.")
     if left_out:
         each = ", ".join(f"{label!r} ({n:,})" for label, n in left_out.items())
@@ -147,7 +147,7 @@ def code_answers(
         left_out[NO_ANSWER] = left_out.get(NO_ANSWER, 0) + missing
         notes.append(f"Left out {lb.headcount(missing)} with no answer.{_declared(values)}")
     if absent := excluded.keys() - map(lb.key, counts):
-        unseen = lb.listing(label for key, label in excluded.items() if key in absent)
+        unseen = listing(label for key, label in excluded.items() if key in absent)
         notes.append(f"exclude= names {unseen}, which nobody answered.")
     categories = tuple(step[0] if len(step) == 1 else " + ".join(map(str, step)) for step in steps)
     new_codes = [positions.get(lb.key(label), -1) for label in counts]
@@ -220,7 +220,7 @@ def _found_order(
             [*found.scale, *apart], key=lambda label: leading_numbers([label]) or []
         )
         raise DataError(
-            f"{lb.name_of(values)} holds {lb.listing(apart)}, apart from its other answers "
+            f"{lb.name_of(values)} holds {listing(apart)}, apart from its other answers "
             f"({found.scale[0]!r} to {found.scale[-1]!r}), as codes for “no answer” are. Pass "
             f"exclude={[*excluded, *apart]!r} to leave them out, or order={everything!r} to rank "
             "them."
@@ -248,6 +248,6 @@ def _not_a_scale(values: pd.Series, labels: Sequence[Any]) -> DataError:
     limit = f" (the limit is {MAX_CATEGORIES})" if len(labels) > MAX_CATEGORIES else ""
     return DataError(
         f"{lb.name_of(values)} looks like {kind}, not answers on a scale: it has {len(labels):,} "
-        f"different values{limit}, such as {lb.listing(labels[:3])}. Choose a column with a few "
+        f"different values{limit}, such as {listing(labels[:3])}. Choose a column with a few "
         "ordered answers, or sort these into bands first."
     )

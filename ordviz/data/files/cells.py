@@ -11,7 +11,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.files.headers import Layout
 from ordviz.data.groups import natural_order
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 # By decimal mark: a number, with or without marks between its thousands.
 _NUMBERS = {
@@ -61,7 +61,7 @@ def tidy_table(body: pd.DataFrame, layout: Layout, decimal: str) -> pd.DataFrame
         notes.append(f"Skipped {repeats.size:,} repeated header row(s) further down.")
     if footer := _footer(body):
         body = body.iloc[: min(footer)]
-        notes.append(f"Skipped the lines under the table: {lb.listing(footer.values(), 3)}.")
+        notes.append(f"Skipped the lines under the table: {listing(footer.values(), 3)}.")
     columns, marked = {}, {}
     for name, values in body.items():
         if (repeats.size or footer) and isinstance(values.dtype, pd.CategoricalDtype):

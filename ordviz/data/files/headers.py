@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ordviz.data import labels as lb
 from ordviz.data.files.likeness import Row, compare_row, filled
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 50
@@ -48,7 +48,7 @@ def find_layout(rows: list[Row], header_rows: int | None, skip_rows: int | None)
     depth = _count_header_rows(sheet[start:]) if header_rows is None else header_rows
     header, notes = sheet[start : start + depth], []
     if start:
-        titles = lb.listing((" ".join(filter(None, row)) for row in sheet[:start]), 3)
+        titles = listing((" ".join(filter(None, row)) for row in sheet[:start]), 3)
         notes.append(f"Skipped the title above the table: {titles}.")
     if depth != 1:
         notes.append(

@@ -10,7 +10,7 @@ from ordviz.data import labels as lb
 from ordviz.data.answers.numbering import standing_apart, unused_steps
 from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.files.extras import file_reader
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 # With more unlabelled values than a 0–10 scale has, a variable is a quantity such as age.
 _MOST_UNLABELLED = 11
@@ -37,7 +37,7 @@ def read_labelled(file: BinaryIO, program: str, *, encoding: str | None) -> pd.D
             declared[name] = missing
     frame = pd.DataFrame(columns, copy=False)
     total = sum(sum(missing.values()) for missing in declared.values())
-    note = f"Blanked {total:,} value(s) that the file marks as missing, in {lb.listing(declared)}."
+    note = f"Blanked {total:,} value(s) that the file marks as missing, in {listing(declared)}."
     frame.attrs = {
         "notes": [note] if declared else [],
         "questions": {name: text for name, text in meta.column_names_to_labels.items() if text},

@@ -17,7 +17,7 @@ from ordviz.data.files.extras import file_reader
 from ordviz.data.files.headers import SAMPLE_ROWS, find_layout
 from ordviz.data.files.likeness import as_text, filled
 from ordviz.data.limits import refuse_large_file
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.progress import with_progress
 
 # What zipfile, the XML parsers and openpyxl raise on a broken workbook.
@@ -118,7 +118,7 @@ def _only_table(book: Any) -> str:
     choices = tables or list(sheets) or book.sheetnames[:1]
     if len(choices) > 1:
         raise DataError(
-            f"it has data on several sheets: {lb.listing(choices)}. Choose one, as in "
+            f"it has data on several sheets: {listing(choices)}. Choose one, as in "
             f"sheet={choices[0]!r}."
         )
     return choices[0]
@@ -131,4 +131,4 @@ def _named_sheet(book: Any, sheet: str | int) -> str:
     for name in names:
         if lb.key(lb.tidy(name)) == lb.key(lb.tidy(sheet)):
             return name
-    raise DataError(f"it has no sheet {sheet!r}. Its sheets are {lb.listing(names)}.")
+    raise DataError(f"it has no sheet {sheet!r}. Its sheets are {listing(names)}.")

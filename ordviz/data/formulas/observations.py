@@ -13,7 +13,7 @@ from ordviz.data.answers.coding import code_answers
 from ordviz.data.formulas.design import Design, Terms, build_design, parse_formula, parse_scale
 from ordviz.data.formulas.predictors import Column, Predictor, describe_column, read_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 _MAX_COEFFICIENTS = 500
 _MAX_DESIGN_VALUES = 250_000_000
@@ -141,10 +141,10 @@ def _complete_rows(
             complete &= ~blank
             lacking.append(name)
     if not complete.any():
-        raise DataError(f"No row has an answer and all of {lb.listing(lacking)}. Drop a predictor.")
+        raise DataError(f"No row has an answer and all of {listing(lacking)}. Drop a predictor.")
     if lacking:
         left_out[_NO_PREDICTOR] = lost = int(people[usable & ~complete].sum())
-        notes.append(f"Left out {lb.headcount(lost)} with no value for {lb.listing(lacking)}.")
+        notes.append(f"Left out {lb.headcount(lost)} with no value for {listing(lacking)}.")
     return np.flatnonzero(complete)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.groups import code_groups
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _level_column(predictor: Predictor, codes: np.ndarray) -> Any:
 def find_predictor(predictors: Mapping[str, Predictor], name: Hashable) -> Predictor:
     """The predictor of that name, or an error that lists them."""
     if not isinstance(name, str) or name not in predictors:
-        known = f"The predictors are {lb.listing(predictors)}." if predictors else "It has none."
+        known = f"The predictors are {listing(predictors)}." if predictors else "It has none."
         raise DataError(f"{name!r} is not a predictor of this model. {known}")
     return predictors[name]
 
@@ -120,7 +120,7 @@ def checked_values(predictor: Predictor, values: Any) -> Any:
     if predictor.range is not None:
         numbers = pd.to_numeric(series, errors="coerce").to_numpy(dtype=float)
         if wrong := series[~np.isfinite(numbers)].tolist():
-            raise DataError(f"{name!r} takes finite numbers, not {lb.listing(wrong, 3)}.")
+            raise DataError(f"{name!r} takes finite numbers, not {listing(wrong, 3)}.")
         return numbers
     levels = predictor.levels or ()
     positions = {lb.key(level): at for at, level in enumerate(levels)}
@@ -129,8 +129,7 @@ def checked_values(predictor: Predictor, values: Any) -> Any:
     found = [positions.get(lb.key(lb.tidy(value)), -1) for value in uniques]
     if unseen := [uniques[at] for at in np.unique(codes) if found[at] < 0]:
         raise DataError(
-            f"The fit has not seen {name} = {lb.listing(unseen)}. Its levels are "
-            f"{lb.listing(levels)}."
+            f"The fit has not seen {name} = {listing(unseen)}. Its levels are {listing(levels)}."
         )
     return _level_column(predictor, lb.recode(codes, found))
 
@@ -149,7 +148,7 @@ def checked_rows(predictors: Mapping[str, Predictor], rows: Any) -> pd.DataFrame
             raise DataError("A dict of columns needs lists of the same length.") from None
     if not isinstance(rows, pd.DataFrame):
         raise DataError(
-            f"Give the rows as a DataFrame or a dict with {lb.listing(predictors)}, not a "
+            f"Give the rows as a DataFrame or a dict with {listing(predictors)}, not a "
             f"{type(rows).__name__}."
         )
     columns = {

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import one_of
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import AnswerSummary, summarize_answers
 from ordviz.data.answers.ordering import names_a_scale
@@ -16,7 +17,6 @@ from ordviz.data.tables import answers_column, count_table, is_sideways
 from ordviz.errors import DataError
 from ordviz.explorers.guide.origin import Origin
 from ordviz.models.code import literal
-from ordviz.views.checks import one_of
 
 
 class Table(Enum):

@@ -9,6 +9,7 @@ from ordviz.data import labels as lb
 from ordviz.data.files.reading import KINDS
 from ordviz.data.limits import MAX_FILE_BYTES
 from ordviz.drawing.theme import category_colors
+from ordviz.errors import listing
 from ordviz.explorers.assets import script, styles
 from ordviz.explorers.guide.arrangement import Step
 from ordviz.explorers.guide.choices import Choices
@@ -139,9 +140,9 @@ def _remarks(choices: Choices) -> list[str]:
     """What the guide itself has done, or has not done, that a person should know."""
     found, guesses, columns = [], choices.origin.guesses, choices.columns
     if apart := [code for code in choices.summary.apart if code in choices.arrangement.exclude]:
-        found.append(f"Far from the scale, so not ranked: {lb.listing(apart)}.")
+        found.append(f"Far from the scale, so not ranked: {listing(apart)}.")
     if guesses.weights and columns.weights is None and not columns.is_table:
-        found.append(f"Unweighted, though {lb.listing(guesses.weights[:1])} may hold weights.")
+        found.append(f"Unweighted, though {listing(guesses.weights[:1])} may hold weights.")
     return found
 
 

@@ -5,15 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ordviz.data.labels import listing
+from ordviz.checks import one_of
 from ordviz.drawing import svg
 from ordviz.drawing.chart import MARGIN, WIDE, Box, Chart
-from ordviz.errors import DataError, FitError
+from ordviz.errors import DataError, FitError, listing
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.source import brief_call
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.report import report_page
-from ordviz.views.checks import one_of
 from ordviz.views.comparison import VIEWS
 from ordviz.views.offered import checked_names
 from ordviz.views.scene import Scene

@@ -11,9 +11,8 @@ from ordviz.core.groups.fit import fit_groups
 from ordviz.core.intervals import critical_value, standard_error
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
-from ordviz.data.labels import listing
 from ordviz.data.tallies import tally
-from ordviz.errors import DataError, FitError
+from ordviz.errors import DataError, FitError, listing
 from ordviz.models.comparison import pairs as group_pairs
 from ordviz.models.comparison.checks import check_groups
 from ordviz.models.comparison.notes import group_notes

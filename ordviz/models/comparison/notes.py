@@ -9,7 +9,7 @@ import numpy as np
 from ordviz.core.arrays import Flags
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.groups.overlap import components
-from ordviz.data.labels import listing
+from ordviz.errors import listing
 from ordviz.models.comparison.table import GroupTable
 
 SATURATED = (

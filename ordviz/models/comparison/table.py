@@ -10,9 +10,8 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.likelihood import table_loglik
-from ordviz.data.labels import listing
 from ordviz.data.tallies import Tally
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.models.code import call, literal
 from ordviz.models.estimates import label_index
 

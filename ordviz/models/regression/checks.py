@@ -11,8 +11,7 @@ from ordviz.core.regression.extensions import Evidence, weigh_extension, with_ow
 from ordviz.core.regression.fit import climb, regression_model
 from ordviz.core.regression.whitening import whiten
 from ordviz.data.formulas.observations import Part
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import nested_index
 from ordviz.models.regression.fitting import Fitted

@@ -20,8 +20,7 @@ from ordviz.core.regression.fit import (
 from ordviz.core.regression.prediction import Coefficients, Prediction
 from ordviz.core.regression.whitening import RedundantColumn, Whitening, whiten
 from ordviz.data.formulas.observations import Observations, Part
-from ordviz.data.labels import listing
-from ordviz.errors import DataError, FitError
+from ordviz.errors import DataError, FitError, listing
 
 
 class TalliedCells:

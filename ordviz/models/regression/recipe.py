@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data.formulas.observations import Observations
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.models.code import call, literal
 
 

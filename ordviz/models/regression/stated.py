@@ -12,11 +12,10 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.links import get_link
 from ordviz.data.formulas.predictors import Predictor, find_predictor
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
+from ordviz.frozen import FrozenMapping
 from ordviz.models.code import call
 from ordviz.models.estimates import threshold_index
-from ordviz.models.frozen import FrozenMapping
 from ordviz.models.regression.latent_line import LatentLine, equation
 from ordviz.models.scenario import checked_categories, checked_thresholds
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ordviz.data.answers.coding import NO_ANSWER
-from ordviz.data.labels import headcount, listing
+from ordviz.data.labels import headcount
 from ordviz.data.sampling import NO_WEIGHT
 from ordviz.data.tallies import NO_GROUP
 from ordviz.drawing.text import number, percent
+from ordviz.errors import listing
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.estimates import percent as level_percent
 

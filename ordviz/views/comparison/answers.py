@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import category_key, footnote
 from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, category_axis
@@ -13,7 +14,7 @@ from ordviz.drawing.text import percent, shorten
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.rescoring import signs_at_cuts
-from ordviz.views.checks import Pair, one_of
+from ordviz.views.checks import Pair
 from ordviz.views.comparison.options import Groups, figures_of, pair_colors, pair_positions
 from ordviz.views.comparison.roster import columns_for, roster, whole_width
 from ordviz.views.comparison.stacks import stacked_bars

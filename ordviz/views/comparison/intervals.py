@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.data.labels import headcount
 from ordviz.drawing.annotations import category_key, footnote
 from ordviz.drawing.chart import Axis, Box, Chart, Panel, number_axis
@@ -13,7 +14,7 @@ from ordviz.drawing.text import decimals_for, number, text_width
 from ordviz.drawing.theme import category_colors
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.checks import Window, one_of
+from ordviz.views.checks import Window
 from ordviz.views.comparison.options import Groups, figures_of
 from ordviz.views.comparison.roster import Roster, RowList, roomy_ticks, roster, whole_width
 from ordviz.views.comparison.stacks import (

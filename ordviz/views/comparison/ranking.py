@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ordviz.checks import number_within
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.ranks import rank_ranges, skewed_ranks, skews_within
 from ordviz.core.effects.skew import implied_skewness, mean_lift, skewed_mean
@@ -15,7 +16,6 @@ from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.text import number, text_width
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.checks import number_within
 from ordviz.views.comparison.options import Groups, figures_of
 from ordviz.views.comparison.roster import MOST_ROWS, RowList, roomy_ticks, roster, whole_width
 from ordviz.views.comparison.stacks import (

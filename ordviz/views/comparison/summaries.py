@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import footnote
 from ordviz.drawing.chart import MARGIN, Box, Chart, side_title_offset
@@ -12,7 +13,6 @@ from ordviz.drawing.text import number, percent, shorten, text_width, wrap
 from ordviz.errors import DataError
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.checks import one_of
 from ordviz.views.comparison.intervals import latent_decimals, latent_noise
 from ordviz.views.comparison.options import Groups, figures_of, matches
 from ordviz.views.comparison.roster import roster

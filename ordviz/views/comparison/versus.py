@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.drawing.annotations import footnote
 from ordviz.drawing.chart import Axis, Chart, number_axis
 from ordviz.drawing.marks import Dots, Line
@@ -13,7 +14,7 @@ from ordviz.drawing.theme import VERDICT_COLORS
 from ordviz.models import estimates
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.checks import named_groups, one_of
+from ordviz.views.checks import named_groups
 from ordviz.views.comparison.options import Groups, figures_of, largest
 from ordviz.views.comparison.roster import Row, RowList, columns_for, roster, whole_width
 from ordviz.views.comparison.stacks import NO_FIGURES, assumed_spread

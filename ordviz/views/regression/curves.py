@@ -10,8 +10,7 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
-from ordviz.data.labels import listing
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.shaped import Section
 from ordviz.models.regression.sweeps import Curves, Sweep, averaged_curves, curves_at

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import find_predictor
 from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, category_axis, most_ticks, number_axis
@@ -14,7 +15,6 @@ from ordviz.drawing.text import number, shorten, text_width
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.terms import Coefficient, named_coefficients
-from ordviz.views.checks import one_of
 from ordviz.views.memory import remembered
 from ordviz.views.regression.options import answer_colors, most_changed, require_estimates
 from ordviz.views.regression.track import Track

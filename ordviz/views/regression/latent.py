@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import checked_seed, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
@@ -17,7 +18,7 @@ from ordviz.drawing.text import decimals_for, number, percent, shorten, text_wid
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
-from ordviz.views.checks import Window, checked_seed, checked_window, one_of, whole_number
+from ordviz.views.checks import Window, checked_window
 from ordviz.views.regression.answers import LINE, name_answers, names_room
 from ordviz.views.regression.latent_options import (
     FIRST_THRESHOLD,

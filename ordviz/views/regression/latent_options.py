@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.core.links import get_link
 from ordviz.drawing.steps import step_above, step_below
 from ordviz.errors import DataError
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.shaped import Section, ShapedRegression, what_if_along
 from ordviz.models.regression.stated import StatedRegression
-from ordviz.views.checks import Window, one_of
+from ordviz.views.checks import Window
 from ordviz.views.memory import remembered
 from ordviz.views.regression.options import (
     FEW_LEVELS,

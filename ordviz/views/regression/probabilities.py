@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import one_of
 from ordviz.drawing.annotations import label_cuts
 from ordviz.drawing.chart import Box, Chart, Panel, number_axis
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Handle, Line, Text
@@ -13,7 +14,6 @@ from ordviz.drawing.text import percent, shorten, text_width
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.regression.model import Regression
-from ordviz.views.checks import one_of
 from ordviz.views.regression.answers import LINE, name_answers, names_room
 from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
 from ordviz.views.regression.options import (

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import one_of
 from ordviz.core.links import LINKS
 from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, number_axis
 from ordviz.drawing.marks import Bar, Dots, Line, Text
@@ -12,7 +13,6 @@ from ordviz.drawing.text import number, percent, shorten
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.regression.model import Regression
-from ordviz.views.checks import one_of
 from ordviz.views.memory import remembered
 from ordviz.views.regression.options import require_estimates, track_of
 from ordviz.views.regression.track import Track

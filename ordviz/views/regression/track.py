@@ -19,7 +19,7 @@ from ordviz.drawing.text import (
     text_width,
     wrap_label,
 )
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 _LEAST_LABEL_ROOM = 38
 
@@ -75,7 +75,7 @@ class Track:
         for level in self.levels:
             if lb.key(level) == lb.key(str(value)):
                 return level
-        raise DataError(f"{self.name} has the levels {lb.listing(self.levels)}, not {value!r}.")
+        raise DataError(f"{self.name} has the levels {listing(self.levels)}, not {value!r}.")
 
     def on_axis(self, value: Any) -> Any:
         """The checked value, which must lie within the range that is drawn."""

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ordviz.checks import one_of
 from ordviz.drawing.chart import Box, Chart
 from ordviz.drawing.group_rows import GUTTER, beside
 from ordviz.drawing.marks import Text
 from ordviz.drawing.text import percent
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Pair, Window, checked_window, one_of
+from ordviz.views.checks import Pair, Window, checked_window
 from ordviz.views.scenario.bars import observed_shares
 from ordviz.views.scenario.meters import WINS_HEIGHT, win_meters, win_sentence
 from ordviz.views.scenario.options import checked_pair, hues_of

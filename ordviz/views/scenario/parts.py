@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import above_zero
 from ordviz.drawing.steps import latent_step, nearest_step, round_step
 from ordviz.drawing.text import shorten
 from ordviz.drawing.theme import HUES
-from ordviz.views.checks import above_zero
 from ordviz.views.controls import Choice, Control, Slider, by_label, field, with_name
 from ordviz.views.scenario.options import MOST_GROUPS, whole_scenario
 from ordviz.views.scenario.presets import PRESETS

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import checked_seed, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import symbol_key
 from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, number_axis
@@ -13,7 +14,7 @@ from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, text_width
 from ordviz.models.scenario import Scenario
 from ordviz.models.simulation import in_true_units, survey
-from ordviz.views.checks import Pair, Window, checked_seed, checked_window, one_of, whole_number
+from ordviz.views.checks import Pair, Window, checked_window
 from ordviz.views.memory import remembered
 from ordviz.views.scenario.bars import bars_beside
 from ordviz.views.scenario.options import checked_pair, hues_of

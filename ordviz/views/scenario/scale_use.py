@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import above_zero, number_within
 from ordviz.drawing.chart import Chart
 from ordviz.drawing.marks import Handle
 from ordviz.drawing.steps import latent_step, nearest_step
 from ordviz.drawing.text import percent, shorten
 from ordviz.models.scenario import Scenario
 from ordviz.models.simulation import own_thresholds
-from ordviz.views.checks import Pair, Window, above_zero, checked_window, number_within
+from ordviz.views.checks import Pair, Window, checked_window
 from ordviz.views.scenario.options import checked_pair, hues_of, shown_scenario
 from ordviz.views.scenario.rows import curves_and_bars
 from ordviz.views.scene import Options

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import above_zero
 from ordviz.core.effects.skew import implied_skewness, mean_lift
 from ordviz.drawing.chart import Axis, Box, Chart, Panel, number_axis, side_title_offset
 from ordviz.drawing.group_rows import GUTTER, beside, curves_width, row_height
@@ -11,7 +12,7 @@ from ordviz.drawing.marks import Bar, Dots, Handle, Line, Text
 from ordviz.drawing.spacing import spread_out
 from ordviz.drawing.text import number, percent, shorten, text_width
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Pair, Window, above_zero, checked_window
+from ordviz.views.checks import Pair, Window, checked_window
 from ordviz.views.scenario.bars import bars_beside, observed_shares
 from ordviz.views.scenario.meters import WINS_HEIGHT, win_meters
 from ordviz.views.scenario.options import checked_pair, hues_of

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ordviz.checks import checked_seed, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.effects.difference import difference_density, exact_and_shortcut
 from ordviz.core.effects.winning import win_tie_loss
@@ -15,7 +16,7 @@ from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import spread_out, thin_out
 from ordviz.drawing.text import number, percent, shorten, text_width, wrap_label
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Pair, Window, checked_seed, checked_window, whole_number
+from ordviz.views.checks import Pair, Window, checked_window
 from ordviz.views.scenario.meters import win_sentence
 from ordviz.views.scenario.options import checked_pair, hues_of
 from ordviz.views.wording import brief, latent_number, quoted
