@@ -14,6 +14,7 @@ import pandas as pd
 from ordviz.core.arrays import Flags, Floats
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import label_index, threshold_index
+from ordviz.models.scoring import answer_scores
 
 _ROUNDING = 1e-12
 
@@ -27,11 +28,11 @@ class Rescoring(Displayable):
     description : str
         The quantity in question.
     estimate : float
-        Its value with the scores 1 to K.
+        Its value with the usual scores: the answers if they are numbers, or else 1 to K.
     by_cut : pandas.Series
         Its value for the indicator of an answer above each cut.
     scores : pandas.Series or None
-        Rising scores from 1 to K that flip its sign, or None if there are none.
+        Rising scores, with the same two ends, that flip its sign, or None if there are none.
     flipped : float or None
         Its value with those scores.
 
@@ -55,7 +56,7 @@ class Rescoring(Displayable):
         return self.scores is not None
 
     def _sections(self) -> list[str | pd.DataFrame]:
-        opening = f"With scores 1 to {len(self.by_cut) + 1} it is {format_number(self.estimate)}."
+        opening = f"With the usual scores it is {format_number(self.estimate)}."
         if self.scores is None or self.flipped is None:
             verdict = f"{opening} No rescoring can flip its sign: no two cuts disagree."
             return [self.description, verdict, self.by_cut.to_frame()]
@@ -72,17 +73,18 @@ def rescore(
     description: str, categories: Sequence[Hashable], by_cut: Floats, unit: float = 1.0
 ) -> Rescoring:
     """`unit` is the size that the values could have, against which rounding is judged."""
-    estimate = float(by_cut.sum())
+    usual = answer_scores(categories)
+    estimate, span = float(np.diff(usual) @ by_cut), usual[-1] - usual[0]
     cuts = pd.Series(by_cut, threshold_index(categories), name="above the cut")
     if not all(signs_at_cuts(by_cut, unit)):
         return Rescoring(description, estimate, cuts, None, None)
 
-    # Move from equal steps towards one big step at the most contrary cut, as far past the tie as
-    # the start was before it, but stopping short of steps of 0.
+    # Move from the usual steps towards one big step at the most contrary cut, as far past the tie
+    # as the start was before it, but stopping short of steps of 0.
     contrary = by_cut.argmin() if estimate >= 0 else by_cut.argmax()
-    tie = estimate / (estimate - len(by_cut) * by_cut[contrary])
+    tie = estimate / (estimate - span * by_cut[contrary])
     blend = min(max(2 * tie, 0.1), (1 + tie) / 2)
-    steps = np.full(len(by_cut), 1 - blend)
-    steps[contrary] += blend * len(by_cut)
-    scores = pd.Series(np.cumsum([1, *steps]), label_index(categories), name="score")
+    steps = np.diff(usual) * (1 - blend)
+    steps[contrary] += blend * span
+    scores = pd.Series(np.cumsum([usual[0], *steps]), label_index(categories), name="score")
     return Rescoring(description, estimate, cuts, scores, float(steps @ by_cut))

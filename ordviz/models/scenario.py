@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import checked_seed
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.effects import skew as skewing
@@ -21,6 +22,7 @@ from ordviz.errors import DataError, listing
 from ordviz.models.code import call
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import label_index
+from ordviz.models.scoring import answer_scores
 
 _MAX_SAMPLE = 50_000_000
 _FIELDS = ("means", "sds", "thresholds", "categories", "link", "skew")
@@ -145,8 +147,8 @@ class Scenario(Displayable):
         return self._series("median", skewing.transform(medians, self.skew))
 
     def mean_scores(self) -> pd.Series:
-        """Each group's average answer, with the categories scored 1 to K."""
-        scores = np.arange(1, len(self.categories) + 1)
+        """Each group's average answer, scored as its number if it is one, or else 1 to K."""
+        scores = answer_scores(self.categories)
         return self._series("mean_score", self.latent.probabilities @ scores)
 
     def skewness(self) -> pd.Series:
@@ -204,7 +206,9 @@ class Scenario(Displayable):
             raise DataError(f"n must be a whole number from 1 to {most:,}, not {n!r}.")
         link, location, scale, thresholds, _ = self.latent
         rows = np.repeat(np.arange(len(self.groups)), n)
-        errors = link.quantile(np.random.default_rng(seed).uniform(1e-16, 1, len(rows)))
+        errors = link.quantile(
+            np.random.default_rng(checked_seed(seed)).uniform(1e-16, 1, len(rows))
+        )
         values = location[rows] + scale[rows] * errors
         answers = np.searchsorted(thresholds, values)
         return pd.DataFrame(

@@ -6,6 +6,9 @@ from scipy import special
 from ordviz.core.arrays import Floats
 from ordviz.core.links import PROBIT, Link
 
+# The yardstick of a plausible skew: US family income. docs/statistics.md gives the sources.
+INCOME_SKEWNESS = 2.0
+
 
 def transform(y: Floats, skew: float) -> Floats:
     """T(y). An infinite y goes to the end of the transformed scale."""

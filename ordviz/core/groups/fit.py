@@ -78,16 +78,16 @@ class GroupFit:
             self.link, moved(self.location), stretch * self.scale, thresholds, covariance
         )
 
-    def in_answer_units(self) -> "GroupFit":
-        """Pin the outermost finite thresholds at k + ½, between the scores of their categories."""
+    def in_answer_units(self, midpoints: Floats) -> "GroupFit":
+        """Pin the outermost finite thresholds midway between the scores of their categories."""
         finite = np.flatnonzero(np.isfinite(self.thresholds))
         if len(finite) == 0:
             return self
         first, last = finite[0], finite[-1]
         if self.thresholds[first] < self.thresholds[last]:
-            return self.pinned(first, last, first + 1.5, last + 1.5)
+            return self.pinned(first, last, midpoints[first], midpoints[last])
         # A single cut gives no unit, so the common SD serves as one.
-        cut, stretch, old = (first + last) / 2 + 1.5, 1 / self.link.sd, self.covariance
+        cut, stretch, old = midpoints[[first, last]].mean(), 1 / self.link.sd, self.covariance
         return replace(
             self,
             location=cut + stretch * (self.location - self.thresholds[first]),

@@ -20,6 +20,15 @@ def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats
     return in_batches(batch, a, b)
 
 
+def gaps(fit: GroupFit, a: int, b: int) -> Floats:
+    """Group a's true mean less group b's, and the same of log σ: two rows of estimate and se."""
+    lift_a, lift_b = fit.scale[[a, b]] * fit.link.mean
+    lead = fit.location[a] + lift_a - fit.location[b] - lift_b
+    slopes_a, slopes_b = np.array([[1, lift_a], [0, 1]]), -np.array([[1, lift_b], [0, 1]])
+    variance = fit.covariance.of_pairs(np.full(2, a), np.full(2, b), slopes_a, slopes_b)
+    return np.column_stack([[lead, np.log(fit.scale[a] / fit.scale[b])], standard_error(variance)])
+
+
 def observed_wins(
     totals: Floats, squared_weights: Floats, a: Integers, b: Integers, level: float
 ) -> Floats:

@@ -15,7 +15,7 @@ from ordviz.models.comparison.table import GroupTable
 
 def table_of(comparison: Comparison, groups: Sequence[Hashable] | None) -> GroupTable:
     """A comparison's table, or its rows for the groups named."""
-    whole = comparison._table
+    whole = comparison.tally
     if groups is None:
         return whole
     rows = [whole.position(group) for group in groups]
@@ -37,10 +37,10 @@ class GroupFigures:
 
     def __init__(self, comparison: Comparison, groups: Sequence[Hashable] | None = None) -> None:
         table = table_of(comparison, groups)
-        rows = [comparison._table.position(group) for group in table.groups]
+        rows = [comparison.tally.position(group) for group in table.groups]
         self.groups, self.categories, self.position = table.groups, table.categories, table.position
         self.names, self._kind = [str(group) for group in table.groups], table.group_name
-        self.counts = comparison._table.counts[rows]
+        self.counts = comparison.tally.counts[rows]
         self.shares, self.above = table.shares, table.shares_above
         self.link = get_link(comparison.link)
         self.thresholds: Floats = comparison.thresholds["estimate"].to_numpy()

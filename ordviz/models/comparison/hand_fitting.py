@@ -10,6 +10,7 @@ from ordviz.core.likelihood import table_loglik
 from ordviz.models.comparison.figures import table_of
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
+from ordviz.models.scoring import midpoints
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ def target_of(comparison: Comparison, groups: Sequence[Hashable], link: str) -> 
 
 def blank_guess(comparison: Comparison, groups: Sequence[Hashable]) -> Scenario:
     """Every group alike in the middle of evenly spaced thresholds, in the units of the scores."""
-    count = len(comparison.categories)
-    means, sds = dict.fromkeys(groups, (count + 1) / 2), dict.fromkeys(groups, max(count / 5, 0.6))
-    cuts = np.arange(1.5, count).tolist()
+    scores = comparison.tally.scores
+    means = dict.fromkeys(groups, (scores[0] + scores[-1]) / 2)
+    sds = dict.fromkeys(groups, max(len(scores) / 5, 0.6) * np.diff(scores).mean())
+    cuts = midpoints(scores).tolist()
     return Scenario(means, sds, cuts, comparison.categories, comparison.link)

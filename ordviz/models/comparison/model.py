@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ordviz.errors import DataError, FitError, listing
 from ordviz.models.comparison import pairs as group_pairs
 from ordviz.models.comparison.checks import check_groups
 from ordviz.models.comparison.notes import group_notes
+from ordviz.models.comparison.reversal import Reversal, find_reversal
 from ordviz.models.comparison.summaries import summarise_groups
 from ordviz.models.comparison.table import (
     GroupTable,
@@ -33,6 +35,7 @@ from ordviz.models.estimates import (
 )
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.models.scenario import Scenario
+from ordviz.notes import Note, as_notes
 
 
 def compare(
@@ -64,8 +67,8 @@ def compare(
     equal_variance : bool
         Give all groups one SD.
     pin : dict, optional
-        Values for two thresholds, counted from 1. By default the first is 1.5 and the last
-        K − 0.5, so that latent means read like scores from 1 to K.
+        Values for two thresholds, counted from 1. By default the first and the last lie midway
+        between the scores of their answers, so that latent means read like mean scores.
     level : float
         The level of the intervals.
 
@@ -99,6 +102,8 @@ class Comparison(Displayable):
         What was compared, the people left out by reason, and whether the rest have weights.
     loglik : float
         The log-likelihood of the whole table.
+    tally, latent_fit
+        The counts and the estimates as arrays, for code that builds on them.
 
     Examples
     --------
@@ -128,7 +133,7 @@ class Comparison(Displayable):
         critical_value(level)
         if not isinstance(equal_variance, bool | np.bool_):
             raise DataError(f"equal_variance must be True or False, not {equal_variance!r}.")
-        self._table = table
+        self.tally = table
         self.categories, self.left_out = table.categories, dict(table.left_out)
         self.answer_name, self.group_name = table.answer_name, table.group_name
         self.weighted = table.squared_weights is not None
@@ -138,7 +143,7 @@ class Comparison(Displayable):
         fit, self._probabilities = fit_groups(
             get_link(link), table.totals, table.people, table.squared_weights, self._one_spread
         )
-        self._fit = apply_pin(fit, self.pin)
+        self.latent_fit = apply_pin(fit, self.pin, table.scores)
         self.loglik = table_loglik(table.counts, self._probabilities)
 
     @classmethod
@@ -160,46 +165,52 @@ class Comparison(Displayable):
         """One row for each group.
 
         Latent: `mean` and `sd`, each with `_se`, `_lower` and `_upper`; `latent_low` and
-        `latent_high`, the 2.5th and 97.5th percentiles. Observed: `n`, `mean_score` (scores 1 to
-        K), the `median` answer and its `median_score`, `top_share` and `top_two_share`.
+        `latent_high`, the 2.5th and 97.5th percentiles. Observed: `n`, `mean_score`, the
+        `median` answer and its `median_score`, `top_share` and `top_two_share`. Answers that are
+        numbers are their own scores, and others score 1 to K.
         """
         return self._groups.copy()
 
     @cached_property
     def _groups(self) -> pd.DataFrame:
-        return summarise_groups(self._table, self._fit, self.level)
+        return summarise_groups(self.tally, self.latent_fit, self.level)
 
     @property
     def counts(self) -> pd.DataFrame:
         """Groups × categories. With weights, the sums of weights rescaled to a mean of 1."""
-        table = self._table
+        table = self.tally
         return table.labelled(table.counts if self.weighted else table.people.astype(np.int64))
+
+    @property
+    def left_out_by_group(self) -> pd.DataFrame:
+        """The people left out, groups × reasons. Those with no group are only in `left_out`."""
+        return self.tally.left_out_table()
 
     @property
     def thresholds(self) -> pd.DataFrame:
         """All K − 1 cut points, lowest first. A pinned one has an error of 0."""
-        se = standard_error(np.diag(self._fit.covariance.shared))
+        se = standard_error(np.diag(self.latent_fit.covariance.shared))
         index = threshold_index(self.categories)
-        return estimate_table(index, self._fit.thresholds, se, self.level)
+        return estimate_table(index, self.latent_fit.thresholds, se, self.level)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What was left out, assumed or impossible."""
-        about_fit = group_notes(self._table, self._fit, self._one_spread, self.pin is not None)
-        return [*self._table.notes, *about_fit]
+        about_fit = group_notes(self.tally, self.latent_fit, self._one_spread)
+        return [*as_notes(self.tally.notes), *about_fit]
 
     def shares(self) -> pd.DataFrame:
         """The observed share of each answer, groups × categories."""
-        return self._table.labelled(self._table.shares)
+        return self.tally.labelled(self.tally.shares)
 
     def probabilities(self) -> pd.DataFrame:
         """Fitted probabilities. A group with no latent figures has the limit that its fit nears."""
-        return self._table.labelled(self._probabilities)
+        return self.tally.labelled(self._probabilities)
 
     def probability_intervals(self, level: float | None = None) -> pd.DataFrame:
         """Fitted probabilities as a table of estimates, by group and category."""
-        figures = self._probabilities, self._fit.probability_errors()
-        return probability_table(self._table.index, self.categories, *figures, self._level(level))
+        figures = self._probabilities, self.latent_fit.probability_errors()
+        return probability_table(self.tally.index, self.categories, *figures, self._level(level))
 
     def win_probability(
         self, group: Hashable, other: Hashable, scale: str = "latent", level: float | None = None
@@ -209,11 +220,13 @@ class Comparison(Displayable):
         `scale="latent"` compares latent values. `"observed"` compares answers, with ties as
         half, and needs no model.
         """
-        return group_pairs.one_pair(self._table, self._fit, group, other, scale, self._level(level))
+        return group_pairs.one_pair(
+            self.tally, self.latent_fit, group, other, scale, self._level(level)
+        )
 
     def win_probabilities(self, scale: str = "latent", level: float | None = None) -> pd.DataFrame:
         """Every ordered pair, indexed by `group` and `other`. `.estimate.unstack()` is a matrix."""
-        return group_pairs.all_pairs(self._table, self._fit, scale, self._level(level))
+        return group_pairs.all_pairs(self.tally, self.latent_fit, scale, self._level(level))
 
     def versus(self, reference: Hashable, level: float | None = None) -> pd.DataFrame:
         """Every other group's latent win probability over `reference`, with a verdict.
@@ -223,36 +236,35 @@ class Comparison(Displayable):
         and 97.5th latent percentiles). Beside it are the `observed` win probability and
         `dominance` of the answers: "higher", "lower", "equal" or "crossing".
         """
-        return group_pairs.versus_table(self._table, self._fit, reference, self._level(level))
+        return group_pairs.versus_table(self.tally, self.latent_fit, reference, self._level(level))
 
     def rescoring(self, group: Hashable, other: Hashable) -> Rescoring:
         """Whether other scores for the categories could flip two groups' mean scores."""
-        a, b = (self._table.shares_above[self._table.position(name)] for name in (group, other))
+        a, b = (self.tally.shares_above[self.tally.position(name)] for name in (group, other))
         return rescore(f"Mean score of {group} minus that of {other}", self.categories, a - b)
+
+    def reversal(self, group: Hashable, other: Hashable, level: float | None = None) -> Reversal:
+        """The skew at which two groups' latent means tie, and whether to take it seriously."""
+        a, b = self._placed([group, other], "A reversal")
+        return find_reversal(self.tally, self.latent_fit, a, b, self._level(level))
 
     def checks(self) -> pd.DataFrame:
         """Likelihood-ratio tests of equal variances, and of this fit against the table."""
-        return check_groups(self._table, self._fit.link, self._one_spread)
+        return check_groups(self.tally, self.latent_fit.link, self._one_spread)
 
     def loglik_of(self, probabilities: pd.DataFrame | np.ndarray) -> float:
         """The log-likelihood of the counts under other probabilities, groups × categories.
 
         A DataFrame's rows are matched by name, and may cover only some of the groups.
         """
-        return self._table.loglik_of(probabilities)
+        return self.tally.loglik_of(probabilities)
 
     def scenario(self, groups: Iterable[Hashable] | None = None) -> Scenario:
         """The fit as a `Scenario`: of the named groups, or of all that have latent figures."""
-        table, fit = self._table, self._fit
+        table, fit = self.tally, self.latent_fit
         if groups is None:
-            chosen = np.flatnonzero(fit.placed).tolist() or list(range(len(table.groups)))
-        else:
-            chosen = [table.position(g) for g in ([groups] if isinstance(groups, str) else groups)]
-        if unplaced := [table.groups[i] for i in chosen if not fit.placed[i]]:
-            raise FitError(
-                f"A scenario needs latent figures, and there are none for {listing(unplaced)}. "
-                "Choose other groups or try equal_variance=True; the notes give the reason."
-            )
+            groups = list(compress(table.groups, fit.placed)) or table.groups
+        chosen = self._placed([groups] if isinstance(groups, str) else groups, "A scenario")
         means, sds = (
             {table.groups[i]: float(values[i]) for i in chosen}
             for values in fit.link.mean_sd(fit.location, fit.scale)
@@ -263,11 +275,21 @@ class Comparison(Displayable):
         """The same counts with another `link`, `equal_variance`, `pin` or `level`."""
         if unknown := options.keys() - self._options().keys():
             raise DataError(f"refit takes {listing(self._options())}, not {listing(unknown)}.")
-        return Comparison(self._table, **(self._options() | options))
+        return Comparison(self.tally, **(self._options() | options))
 
     def to_code(self) -> str:
         """A Python expression, using `ov` and `pd`, that rebuilds this from its counts alone."""
-        return table_to_code(self._table, self._options())
+        return table_to_code(self.tally, self._options())
+
+    def _placed(self, groups: Iterable[Hashable], purpose: str) -> list[int]:
+        """The positions of groups that must have latent figures."""
+        positions, placed = [self.tally.position(group) for group in groups], self.latent_fit.placed
+        if unplaced := [self.tally.groups[at] for at in positions if not placed[at]]:
+            raise FitError(
+                f"{purpose} needs latent figures, and there are none for {listing(unplaced)}. "
+                "Choose other groups or try equal_variance=True; the notes give the reason."
+            )
+        return positions
 
     def _options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("link", "equal_variance", "pin", "level")}
@@ -276,7 +298,7 @@ class Comparison(Displayable):
         return self.level if level is None else level
 
     def _sections(self) -> list[str | pd.DataFrame]:
-        table = self._table
+        table = self.tally
         named = self.answer_name is not None and self.group_name is not None
         return [
             f"Comparison of {self.answer_name} by {self.group_name}" if named else "Comparison",

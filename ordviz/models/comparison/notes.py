@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from numbers import Real
 
 import numpy as np
 
@@ -11,31 +10,38 @@ from ordviz.core.groups.fit import GroupFit
 from ordviz.core.groups.overlap import components
 from ordviz.errors import listing
 from ordviz.models.comparison.table import GroupTable
+from ordviz.notes import Note
 
-SATURATED = (
+SATURATED = Note(
+    "saturated",
     "With three categories and a spread for each group the fit is saturated: it matches the "
-    "table exactly under every link, so it cannot test the link."
+    "table exactly under every link, so it cannot test the link.",
 )
-WEIGHTED = (
+TWO_CATEGORIES = Note(
+    "two categories",
+    "With two categories in use, spread cannot be told from mean. The groups are fitted with "
+    "equal variances, and their SD is set to 1.",
+)
+WEIGHTED = Note(
+    "weighted",
     "Weights are treated as survey weights: errors are sandwich errors, and the log-likelihood "
-    "is for weights rescaled to a mean of 1."
+    "is for weights rescaled to a mean of 1.",
 )
 
 
-def unused_note(categories: Sequence[Hashable], used: Flags, who: str = "Nobody") -> list[str]:
+def unused_note(categories: Sequence[Hashable], used: Flags, who: str = "Nobody") -> list[Note]:
     """A note on categories with no answers, if there are any."""
     unused = [category for category, chosen in zip(categories, used, strict=True) if not chosen]
     if not unused:
         return []
-    return [
+    text = (
         f"{who} chose {listing(unused)}. An unused category keeps its place with probability "
         "0, and the fit is that of the others."
-    ]
+    )
+    return [Note("unused", text)]
 
 
-def group_notes(
-    table: GroupTable, fit: GroupFit, equal_variance: bool, is_pinned: bool
-) -> list[str]:
+def group_notes(table: GroupTable, fit: GroupFit, equal_variance: bool) -> list[Note]:
     """Everything that a reader of this fit should be told."""
     used = table.totals > 0
     chosen, fitted = used.sum(axis=0) > 0, used[fit.placed].sum(axis=0) > 0
@@ -43,25 +49,22 @@ def group_notes(
     if fit.placed.any():
         notes += unused_note(table.categories, fitted | ~chosen, "No group with latent figures")
     if fitted.sum() == 2:
-        notes.append(
-            "With two categories in use, spread cannot be told from mean. The groups are fitted "
-            "with equal variances, and their SD is set to 1."
-        )
+        notes.append(TWO_CATEGORIES)
     if fitted.sum() == 3 and not equal_variance:
         notes.append(SATURATED)
     if not fit.placed.all():
         notes += _unplaced_notes(table, fit.placed, equal_variance)
     if table.squared_weights is not None:
         notes.append(WEIGHTED)
-    count = len(table.categories)
-    numeric = all(isinstance(category, Real) for category in table.categories)
-    if numeric and table.categories != tuple(range(1, count + 1)):
-        figures = "Mean scores" if is_pinned else "Mean scores and latent figures"
-        notes.append(f"{figures} count the categories as 1 to {count}, whatever their labels.")
+    are_numbers = all(type(label) in (int, float) for label in table.categories)
+    if are_numbers and tuple(table.scores) != table.categories:
+        count = len(table.categories)
+        text = f"The answers' numbers do not rise, so scores count them as 1 to {count}."
+        notes.append(Note("scores", text))
     return notes
 
 
-def _unplaced_notes(table: GroupTable, placed: Flags, equal_variance: bool) -> list[str]:
+def _unplaced_notes(table: GroupTable, placed: Flags, equal_variance: bool) -> list[Note]:
     used = table.totals > 0
     used = used[:, used.any(axis=0)]
     by_reason = defaultdict(list)
@@ -76,7 +79,7 @@ def _unplaced_notes(table: GroupTable, placed: Flags, equal_variance: bool) -> l
         most = max((members.sum() for members in components(used, equal_variance=True)), default=0)
         if most > max(placed.sum(), 1):
             advice += f" equal_variance=True can place {most:,} of the {len(placed):,}."
-    return [*notes, advice]
+    return [Note("unplaced", text) for text in (*notes, advice)]
 
 
 def _reason(used: Flags, equal_variance: bool) -> str:

@@ -10,7 +10,7 @@ from ordviz.models.comparison.model import Comparison, compare
 
 def as_typed(comparison: Comparison) -> str:
     """The number of people who gave each answer, as text to edit."""
-    table = comparison._table
+    table = comparison.tally
     return write_typed(table.groups, table.categories, table.people.tolist())
 
 

@@ -28,6 +28,7 @@ def summarise_groups(table: GroupTable, fit: GroupFit, level: float) -> pd.DataF
     sd_lower, sd_upper = np.exp(wald_interval(np.log(sd), log_sd_se, level))
     latent_low, latent_high = middle_95(fit)
     median = (table.shares_above > 0.5 + 1e-12).sum(axis=1)
+    scores = table.scores
     columns = {
         "n": table.people.sum(axis=1).astype(np.int64),
         "mean": mean,
@@ -40,9 +41,9 @@ def summarise_groups(table: GroupTable, fit: GroupFit, level: float) -> pd.DataF
         "sd_upper": sd_upper,
         "latent_low": latent_low,
         "latent_high": latent_high,
-        "mean_score": 1 + table.shares_above.sum(axis=1),
+        "mean_score": scores[0] + table.shares_above @ np.diff(scores),
         "median": label_index(table.categories).array[median],
-        "median_score": median + 1,
+        "median_score": scores[median] if (scores % 1).any() else scores[median].astype(np.int64),
         "top_share": table.shares[:, -1],
         "top_two_share": table.shares[:, -2:].sum(axis=1),
     }

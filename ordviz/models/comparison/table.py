@@ -1,8 +1,10 @@
 """A table of groups × categories, with the labels and options that a comparison works from."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,19 @@ from ordviz.data.tallies import Tally
 from ordviz.errors import DataError, listing
 from ordviz.models.code import call, literal
 from ordviz.models.estimates import label_index
+from ordviz.models.scoring import answer_scores, midpoints
 
 
+@dataclass(frozen=True)
 class GroupTable(Tally):
     """A tally, with the shares and labels that are derived from it."""
+
+    # People left out, by group and then by reason. A group may be here that has nobody left.
+    left_out_by_group: dict[Any, dict[Any, int]] = field(default_factory=dict)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return answer_scores(self.categories)
 
     @cached_property
     def shares(self) -> Floats:
@@ -53,6 +64,15 @@ class GroupTable(Tally):
         """A new DataFrame of groups × categories."""
         columns = label_index(self.categories, self.answer_name)
         return pd.DataFrame(values, self.index.copy(), columns, copy=True)
+
+    def left_out_table(self) -> pd.DataFrame:
+        """Groups × reasons. Groups that lost everyone come last."""
+        lost = self.left_out_by_group
+        groups = dict.fromkeys((*self.groups, *lost))
+        reasons = dict.fromkeys(reason for by_reason in lost.values() for reason in by_reason)
+        people = [[lost.get(group, {}).get(reason, 0) for reason in reasons] for group in groups]
+        labels = label_index(groups, self.group_name), label_index(reasons, "reason")
+        return pd.DataFrame(np.array(people, dtype=np.int64), *labels)
 
     def loglik_of(self, probabilities: pd.DataFrame | np.ndarray) -> float:
         counts = self.counts
@@ -136,10 +156,10 @@ def checked_pin(pin: Mapping[int, float] | None, categories: int) -> dict[int, f
     return {int(number): float(pin[number]) for number in (first, second)}
 
 
-def apply_pin(fit: GroupFit, pin: dict[int, float] | None) -> GroupFit:
+def apply_pin(fit: GroupFit, pin: dict[int, float] | None, scores: Floats) -> GroupFit:
     """Give the latent line its origin and unit."""
     if pin is None or not fit.placed.any():
-        return fit.in_answer_units()
+        return fit.in_answer_units(midpoints(scores))
     first, second = (number - 1 for number in pin)
     if not -np.inf < fit.thresholds[first] < fit.thresholds[second] < np.inf:
         raise DataError(

@@ -31,7 +31,8 @@ class LatentLine(Displayable):
         """Each predictor's name, range or levels, and typical value."""
         raise NotImplementedError
 
-    def _cuts(self) -> Floats:
+    def cuts(self) -> Floats:
+        """The K − 1 thresholds."""
         raise NotImplementedError
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -46,9 +47,10 @@ class LatentLine(Displayable):
     ) -> pd.DataFrame:
         """Rows along one predictor, with the others as in `at` or else at their typical values."""
         values = find_predictor(self.predictors, predictor).grid(checked_size(points, "points"))
-        return pd.DataFrame(self._held(at) | {predictor: values})
+        return pd.DataFrame(self.held(at) | {predictor: values})
 
-    def _held(self, at: Mapping[str, Any] | None, typical: bool = True) -> dict[str, Any]:
+    def held(self, at: Mapping[str, Any] | None = None, typical: bool = True) -> dict[str, Any]:
+        """The values in `at`, once checked, and with `typical` those of the other predictors."""
         predictors = self.predictors
         if not isinstance(at, Mapping | None):
             raise DataError(f"at= takes a dict of predictors and values, not {at!r}.")
@@ -73,7 +75,7 @@ class LatentLine(Displayable):
         """
         rows = checked_rows(self.predictors, rows)
         shares = category_probabilities(
-            get_link(self.link), self._cuts(), *self._location_scale(rows)
+            get_link(self.link), self.cuts(), *self._location_scale(rows)
         )
         columns = label_index(self.categories, self.answer_name)
         return pd.DataFrame(at_least(shares) if cumulative else shares, rows.index, columns)
@@ -101,7 +103,7 @@ class LatentLine(Displayable):
         chance = random.uniform(2.0**-53, 1.0, len(people))
         values = location + scale * get_link(self.link).quantile(chance)
         people[self.answer_name] = pd.Categorical.from_codes(
-            self._cuts().searchsorted(values), label_index(self.categories), ordered=True
+            self.cuts().searchsorted(values), label_index(self.categories), ordered=True
         )
         return people.assign(latent=values) if latent else people
 

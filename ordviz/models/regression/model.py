@@ -24,6 +24,7 @@ from ordviz.models.regression.summary import regression_notes, side_by_side, sum
 from ordviz.models.regression.superiority import Contrast
 from ordviz.models.regression.units import Reported
 from ordviz.models.rescoring import Rescoring
+from ordviz.notes import Note
 from ordviz.progress import with_progress
 
 
@@ -85,6 +86,8 @@ class Regression(LatentLine):
         The answers, how many people were used, and those left out by reason.
     loglik, aic, bic : float
         The last two are NaN with survey weights.
+    fitted
+        The data and the estimates as arrays, for code that builds on them.
 
     Examples
     --------
@@ -107,7 +110,7 @@ class Regression(LatentLine):
         if not isinstance(intercept, bool | np.bool_):
             raise DataError(f"intercept must be True or False, not {intercept!r}.")
         data = fitted.data
-        self._fitted, self._recipe, self._reported = fitted, recipe, Reported(fitted, intercept)
+        self.fitted, self._recipe, self._reported = fitted, recipe, Reported(fitted, intercept)
         self._effects: dict[str, tuple[list[str], Floats]] = {}
         self.formula, self.scale, self.link = recipe.formula, recipe.scale, fitted.link
         self.structure, self.intercept, self.level = fitted.structure, bool(intercept), level
@@ -120,7 +123,7 @@ class Regression(LatentLine):
     @property
     def predictors(self) -> dict[str, Predictor]:
         """Each predictor's name, range or levels, and typical value."""
-        return dict(self._fitted.data.predictors)
+        return dict(self.fitted.data.predictors)
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -143,9 +146,9 @@ class Regression(LatentLine):
         return self._reported.covariance_table()
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What was left out or assumed."""
-        return regression_notes(self._fitted, self._reported)
+        return regression_notes(self.fitted, self._reported)
 
     def odds_ratios(self, level: float | None = None) -> pd.DataFrame:
         """exp(β): the factor on the odds of a higher answer, at every cut. For the logit link."""
@@ -165,7 +168,7 @@ class Regression(LatentLine):
     ) -> pd.DataFrame:
         """`predict` as a table of estimates, by row and category."""
         rows = checked_rows(self.predictors, rows)
-        return averages.row_intervals(self._fitted, rows, cumulative, self._level(level))
+        return averages.row_intervals(self.fitted, rows, cumulative, self._level(level))
 
     def curves(
         self,
@@ -192,9 +195,9 @@ class Regression(LatentLine):
         checked_size(len(index), "The number of values")
         most = None if most_rows is None else checked_size(most_rows, "most_rows")
         population = averages.Population(
-            self._fitted, along, self._held(at, others == "typical"), most
+            self.fitted, along, self.held(at, others == "typical"), most
         )
-        return averages.curve_table(self._fitted, population, index, cumulative, self._level(level))
+        return averages.curve_table(self.fitted, population, index, cumulative, self._level(level))
 
     def effects(self, predictor: str | None = None, level: float | None = None) -> pd.DataFrame:
         """Average effects on each category's probability, by predictor, contrast and category.
@@ -206,9 +209,9 @@ class Regression(LatentLine):
         for name in with_progress(names, "Averaging effects"):
             found = find_predictor(self.predictors, name)
             if name not in self._effects:
-                self._effects[name] = averages.average_effects(self._fitted, found)
+                self._effects[name] = averages.average_effects(self.fitted, found)
         wanted = {name: self._effects[name] for name in names}
-        return averages.effect_table(self._fitted, wanted, self._level(level))
+        return averages.effect_table(self.fitted, wanted, self._level(level))
 
     def superiority(
         self, predictor: str, a: Any, b: Any, method: str = "exact", level: float | None = None
@@ -218,15 +221,15 @@ class Regression(LatentLine):
         On the answers, "exact" compares people who are otherwise alike and "pooled" anyone with
         anyone. "latent" is "exact" on the latent values, and "approximate" its shortcut from β.
         """
-        contrast = Contrast(self._fitted, predictor, a, b)
-        return contrast.judge(self._fitted, method, self._level(level))
+        contrast = Contrast(self.fitted, predictor, a, b)
+        return contrast.judge(self.fitted, method, self._level(level))
 
     def superiority_table(
         self, predictor: str, a: Any, b: Any, level: float | None = None
     ) -> pd.DataFrame:
         """`superiority` by every method and link. `.estimate.unstack()` is a grid."""
         critical_value(level := self._level(level))
-        return Contrast(self._fitted, predictor, a, b).table(self._fitted, level)
+        return Contrast(self.fitted, predictor, a, b).table(self.fitted, level)
 
     def checks(self) -> pd.DataFrame:
         """Tests of proportional odds (parallel lines) and of equal variance, for each term."""
@@ -234,15 +237,15 @@ class Regression(LatentLine):
 
     @cached_property
     def _checks(self) -> pd.DataFrame:
-        return checking.check_assumptions(self._fitted)
+        return checking.check_assumptions(self.fitted)
 
     def lr_test(self, other: "Regression") -> checking.LikelihoodRatio:
         """Test this fit against a larger or smaller one of the same answers."""
-        return checking.likelihood_ratio(self._fitted, _another(other)._fitted)
+        return checking.likelihood_ratio(self.fitted, _another(other).fitted)
 
     def rescoring(self, coefficient: str) -> Rescoring:
         """Whether other scores for the answers could flip a least-squares coefficient's sign."""
-        return checking.rescore_coefficient(self._fitted, coefficient)
+        return checking.rescore_coefficient(self.fitted, coefficient)
 
     def refit(
         self,
@@ -253,13 +256,13 @@ class Regression(LatentLine):
         level: float | None = None,
     ) -> "Regression":
         """The same data and formula with other options."""
-        fitted = Fitted(self._fitted.cells, link or self.link, thresholds or self.structure)
+        fitted = Fitted(self.fitted.cells, link or self.link, thresholds or self.structure)
         intercept = self.intercept if intercept is None else intercept
         return Regression(fitted, self._recipe, intercept, self._level(level))
 
     def merge(self, *categories: Any) -> "Regression":
         """The fit with these adjacent categories made one."""
-        cells = TalliedCells(merged_answers(self._fitted.data, categories))
+        cells = TalliedCells(merged_answers(self.fitted.data, categories))
         recipe = self._recipe.with_merge(categories)
         return Regression(
             Fitted(cells, self.link, self.structure), recipe, self.intercept, self.level
@@ -274,7 +277,7 @@ class Regression(LatentLine):
 
         A predictor with two levels runs from 0 (the first) to 1.
         """
-        return state_along(self, predictor, at, self._cuts())
+        return state_along(self, predictor, at)
 
     def summary(self) -> str:
         """The equation, estimates and notes, as text."""
@@ -289,27 +292,28 @@ class Regression(LatentLine):
         if data is not None and not (isinstance(data, str) and data.isidentifier()):
             raise DataError(f"data= takes the name of a variable, not {data!r}.")
         recipe = self._recipe
-        source, recipe = (data, recipe) if data else data_source(self._fitted.data, recipe)
+        source, recipe = (data, recipe) if data else data_source(self.fitted.data, recipe)
         options = {"link": self.link, "thresholds": self.structure, "intercept": self.intercept}
         return recipe.to_code(source, options | {"level": self.level})
 
     def _level(self, level: float | None) -> float:
         return self.level if level is None else level
 
-    def _cuts(self) -> Floats:
-        return self._reported.values[: len(self.categories) - 1]
+    def cuts(self) -> Floats:
+        """The thresholds alone."""
+        return self._reported.values[: len(self.categories) - 1].copy()
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        prediction, unit = self._fitted.prediction(rows), self._reported.unit
+        prediction, unit = self.fitted.prediction(rows), self._reported.unit
         return self._reported.origin + unit * prediction.location[0], unit * prediction.scale[0]
 
     def _draw_rows(self, n: int | None, random: np.random.Generator) -> pd.DataFrame:
-        data = self._fitted.data
+        data = self.fitted.data
         if n is None:
             checked_size(self.n, "The number of people")
             drawn = data.profile.repeat(data.people.astype(np.intp))
         else:
-            drawn = random.choice(len(data.profiles), n, p=self._fitted.cells.profile_shares)
+            drawn = random.choice(len(data.profiles), n, p=self.fitted.cells.profile_shares)
         return data.profiles.iloc[drawn].reset_index(drop=True)
 
     def _sections(self) -> list[str | pd.DataFrame]:

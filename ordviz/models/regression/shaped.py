@@ -165,7 +165,7 @@ def what_if_along(
     In a table, the slope is the widest gap in μ between the first value and another.
     """
     common: dict[str, Any] = {"categories": model.categories, "answer_name": model.answer_name}
-    cuts = model._cuts().tolist()
+    cuts = model.cuts().tolist()
     if name is None:
         location = float(model.latent(pd.DataFrame(index=[0]))["location"].iloc[0])
         common |= {"values": ["everyone"], "shape": [0.0], "scale_shape": [0.0]}
@@ -175,7 +175,7 @@ def what_if_along(
     if along.levels is None:
         with suppress(DataError):
             return model.stated(name, at)
-    latent = model.latent(model._held(at) | {name: list(values)})
+    latent = model.latent(model.held(at) | {name: list(values)})
     location, log_scale = latent["location"].to_numpy(), np.log(latent["scale"].to_numpy())
     slope, shape = _rise_and_shape(location, np.linspace(0, 1, len(values)))
     scale_slope, scale_shape = _rise_and_shape(log_scale, shape)

@@ -110,7 +110,7 @@ class StatedRegression(LatentLine):
 
     def identified(self, intercept: bool) -> "StatedRegression":
         """The same probabilities with the first threshold at 0, or else with no intercept."""
-        cuts = self._cuts()
+        cuts = self.cuts()
         origin = cuts[np.isfinite(cuts).argmax()] if intercept else self.intercept
         return self.replace(thresholds=cuts - origin, intercept=self.intercept - origin)
 
@@ -118,7 +118,8 @@ class StatedRegression(LatentLine):
         """A Python expression, using `ov`, that rebuilds this."""
         return call("ov.StatedRegression", **vars(self))
 
-    def _cuts(self) -> Floats:
+    def cuts(self) -> Floats:
+        """The thresholds as an array."""
         return np.array(self.thresholds)
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -145,7 +146,7 @@ class StatedRegression(LatentLine):
 
 
 def state_along(
-    model: LatentLine, predictor: str, at: Mapping[str, Any] | None, thresholds: Floats
+    model: LatentLine, predictor: str, at: Mapping[str, Any] | None
 ) -> StatedRegression:
     """What `model` says along one predictor, provided that μ and log σ are straight in it."""
     along = find_predictor(model.predictors, predictor)
@@ -171,7 +172,7 @@ def state_along(
         raise DataError(f"σ cannot be carried to {predictor} = 0. Centre that column and refit.")
     return StatedRegression(
         {predictor: slope},
-        thresholds.tolist(),
+        model.cuts().tolist(),
         model.link,
         intercept=intercept if abs(intercept) > 1e-12 else 0.0,
         spread=float(np.exp(log_spread)),

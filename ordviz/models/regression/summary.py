@@ -10,26 +10,34 @@ from ordviz.models.estimates import percent
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import equation
 from ordviz.models.regression.units import Reported
+from ordviz.notes import Note, as_notes
 
 if TYPE_CHECKING:
     from ordviz.models.regression.model import Regression
 
 
-def regression_notes(fitted: Fitted, reported: Reported) -> list[str]:
+_SATURATED = Note(
+    "saturated",
+    "The fit is saturated: it has a parameter for every share, so it cannot test the link.",
+)
+
+
+def regression_notes(fitted: Fitted, reported: Reported) -> list[Note]:
     """Everything that a reader of this fit should be told."""
     data, used = fitted.data, fitted.cells.used
-    notes = [*data.notes, *unused_note(data.categories, used)]
+    notes = [*as_notes(data.notes), *unused_note(data.categories, used)]
     if fitted.structure != "free" and not used.all():
-        notes.append(f"The thresholds are {fitted.structure} among the categories in use.")
-    notes += [
-        f"In σ, {name} is measured from its mean, {origin:.8g}, because 0 lies far from its values."
-        for name, origin in zip(data.scale.design.names, reported.scale_origin, strict=True)
-        if origin
-    ]
+        text = f"The thresholds are {fitted.structure} among the categories in use."
+        notes.append(Note("unused", text))
+    for name, origin in zip(data.scale.design.names, reported.scale_origin, strict=True):
+        if origin:
+            text = (
+                f"In σ, {name} is measured from its mean, {origin:.8g}, because 0 lies far from "
+                "its values."
+            )
+            notes.append(Note("scale origin", text))
     if len(fitted.fit.parameters) == len(data.profiles) * (used.sum() - 1):
-        notes.append(
-            "The fit is saturated: it has a parameter for every share, so it cannot test the link."
-        )
+        notes.append(_SATURATED)
     return notes + [WEIGHTED] * (data.weights is not None)
 
 

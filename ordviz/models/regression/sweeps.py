@@ -57,7 +57,7 @@ class Sweep:
         values: Sequence[Any],
         stops: Mapping[str, Sequence[float]],
     ) -> None:
-        self._fitted, self._name, self._stops = model._fitted, name, stops
+        self._fitted, self._name, self._stops = model.fitted, name, stops
         self._values = list(values)
         self._ready: dict[tuple[Any, ...], tuple[Floats, Floats]] = {}
         self._last: Mapping[str, Any] = {}
@@ -94,15 +94,15 @@ def _one_by_one(fitted: Fitted, x: Floats, z: Floats) -> Curves:
 
 def curves_at(model: Regression, rows: pd.DataFrame) -> Curves:
     """One point for each row."""
-    prediction = model._fitted.prediction(checked_rows(model.predictors, rows))
-    return _one_by_one(model._fitted, prediction.x[0], prediction.z[0])
+    prediction = model.fitted.prediction(checked_rows(model.predictors, rows))
+    return _one_by_one(model.fitted, prediction.x[0], prediction.z[0])
 
 
 def averaged_curves(
     model: Regression, name: str, values: Sequence[Any], held: Mapping[str, Any], most: int
 ) -> tuple[Curves, bool]:
     """Averages over the people in the data, and whether a sample of `most` stood in for them."""
-    fitted = model._fitted
+    fitted = model.fitted
     population = Population(fitted, model.predictors[name], held, most)
     return Curves(*population.averages(values), fitted.coefficients.covariance), len(
         population.shares

@@ -22,7 +22,7 @@ class Coefficient(NamedTuple):
 
 def named_coefficients(model: Regression) -> list[Coefficient]:
     """The slopes, and then the scale coefficients. An intercept is left out."""
-    data, found = model._fitted.data, []
+    data, found = model.fitted.data, []
     has_odds = model.link == "logit" and not data.scale.design.names
     odds = model.odds_ratios()["estimate"].tolist() if has_odds else None
     for part, table in (

@@ -93,10 +93,11 @@ def test_one_shared_threshold_is_enough():
     assert ov.compare({"A": [3, 4, 3, 0], "B": [0, 3, 4, 3]}).groups["sd_se"].max() < 1
 
 
-def test_scores_that_differ_from_the_labels_are_pointed_out():
-    assert mentions(
-        ov.compare(ov.compare({"A": A, "B": B}).counts.set_axis([0, 1, 2], axis=1)), "1 to 3"
-    )
+def test_notes_have_kinds():
+    kinds = [
+        note.kind for note in ov.compare({"A": [*A, 0], "B": [*B, 0], "C": [6, 0, 0, 0]}).notes
+    ]
+    assert kinds == ["unused", "saturated", "unplaced", "unplaced"]
 
 
 def test_one_group_far_off_the_scale_does_not_cost_the_others_their_fit():

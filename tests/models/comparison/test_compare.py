@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -235,3 +236,12 @@ def test_comparing_loads_no_heavy_library():
 def test_bad_input_is_named(act, message):
     with pytest.raises(ov.DataError, match=message):
         act(ov.compare({"A": [3, 4, 2, 0], "B": [1, 3, 5, 0]}))
+
+
+def test_people_left_out_by_group():
+    whole = ov.compare({"A": [3, 4, 3], "B": [1, 4, 5]})
+    assert whole.left_out_by_group.shape == (2, 0)
+    lost = {"gone": {"no answer": 2}, "B": {"Not sure": 5, "no answer": 1}}
+    table = ov.Comparison(replace(whole.tally, left_out_by_group=lost)).left_out_by_group
+    assert table.T.to_dict("list") == {"A": [0, 0], "B": [1, 5], "gone": [2, 0]}
+    assert table.columns.tolist() == ["no answer", "Not sure"]
