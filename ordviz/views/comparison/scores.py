@@ -27,7 +27,7 @@ _ROW = 100
 
 
 def even_scores(model: Comparison, _: Options) -> list[float]:
-    return [float(k + 1) for k in range(len(model.categories))]
+    return model.tally.scores.tolist()
 
 
 def _checked_scores(scores: Any, count: int) -> Floats:

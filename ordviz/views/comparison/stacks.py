@@ -85,7 +85,7 @@ def assumed_spread(comparison: Comparison) -> str:
 
 @remembered
 def _unplaced_notes(comparison: Comparison) -> str:
-    return " ".join(n for n in comparison.notes if n.startswith(("No latent", "Observed figures")))
+    return " ".join(n for n in comparison.notes if n.kind == "unplaced")
 
 
 def answers_instead(

@@ -13,13 +13,14 @@ from ordviz.drawing.text import number, percent, shorten, text_width, wrap
 from ordviz.errors import DataError
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
+from ordviz.models.scoring import answer_scores
 from ordviz.views.comparison.intervals import latent_decimals, latent_noise
 from ordviz.views.comparison.options import Groups, figures_of, matches
 from ordviz.views.comparison.roster import roster
 from ordviz.views.comparison.scatter import fitted_axis, named_points
 from ordviz.views.comparison.stacks import assumed_spread
 from ordviz.views.memory import remembered
-from ordviz.views.wording import brief, has_other_numbers, percent_tick
+from ordviz.views.wording import brief, percent_tick
 
 # Each is a column of `Comparison.groups`.
 MEASURES = {
@@ -53,8 +54,6 @@ def summaries_chart(
         raise DataError(f"x and y must be two different measures, but both are {x!r}.")
     matrix = _correlations(figures, one_of("method", method, METHODS.values()))
     notes = [assumed_spread(comparison)] if figures.placed.any() else []
-    if has_other_numbers(figures.categories):
-        notes.append(f"Mean scores count the answers as 1 to {len(figures.categories)}.")
     if len(figures) < FEWEST_TO_CORRELATE:
         detail = f"Correlations between the summaries need {FEWEST_TO_CORRELATE} groups or more."
         chart = Chart(
@@ -77,7 +76,7 @@ def summaries_chart(
 def _written(figures: GroupFigures, measure: str, at: int, extra: int = 0) -> str:
     value = figures[measure][at]
     if measure == "median_score":
-        return str(figures.categories[int(value) - 1])
+        return str(figures.categories[answer_scores(figures.categories).searchsorted(value)])
     if measure in _LATENT:
         return number(value, max(latent_decimals(figures), 2) + extra)
     return percent(value, extra) if measure.endswith("share") else number(value, 2 + extra)
