@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from html import escape
 from importlib import import_module
 from numbers import Real
 from textwrap import dedent, shorten
@@ -10,11 +9,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
-from ordviz.course.cards import Card, checked_text, prose, python
+from ordviz.course.cards import Card, checked_text
 from ordviz.course.cells import run_cell
 from ordviz.course.matching import kind, matches, plain, written
 from ordviz.errors import DataError
+from ordviz.pages.html import render
+from ordviz.pages.markdown import prose, python
 
 
 class Exercise(Card):
@@ -104,13 +106,17 @@ class Exercise(Card):
             return "That looks like a percentage. Divide it by 100."
         return "Have a look at the hint." if self.hint else "Read the task once more."
 
-    def html(self, status: str = "") -> str:
-        hint = _fold("Hint", prose(self.hint)) if self.hint else ""
-        gives = f"<p>This gives <code>{escape(written(self.expected))}</code>.</p>"
-        solution = _fold("Solution", python(self.solution) + gives + prose(self.explanation))
-        return (
-            '<div class="ordviz-card ordviz-exercise"><span class="ordviz-kind">Exercise</span>'
-            f"{prose(self.task)}{status}{hint}{solution}</div>"
+    def html(self, aside: str = "", attempt: "Attempt | None" = None) -> Markup:
+        """The card, with an `aside` in Markdown or the feedback on an `attempt`."""
+        return render(
+            "exercise.html",
+            exercise=self,
+            expected=written(self.expected),
+            aside=aside,
+            attempt=attempt,
+            yours=shorten(written(attempt.answer), 80, placeholder=" …") if attempt else "",
+            prose=prose,
+            python=python,
         )
 
     def __repr__(self) -> str:
@@ -126,13 +132,10 @@ class Attempt(Card):
     feedback: str
     answer: Any = None
 
-    def html(self) -> str:
+    def html(self) -> Markup:
         if self.right is None:
-            return self.exercise.html(f'<div class="ordviz-aside">{prose(self.feedback)}</div>')
-        state, verdict = ("right", "✓ Right.") if self.right else ("wrong", "✗ Not yet.")
-        yours = escape(shorten(written(self.answer), 80, placeholder=" …"))
-        said = f"<p>Your answer: <code>{yours}</code></p>{prose(f'**{verdict}** {self.feedback}')}"
-        return self.exercise.html(f'<div class="ordviz-feedback ordviz-{state}">{said}</div>')
+            return self.exercise.html(aside=self.feedback)
+        return self.exercise.html(attempt=self)
 
     def __repr__(self) -> str:
         opening = {None: self.exercise.task, True: "Right.", False: "Not yet."}[self.right]
@@ -152,7 +155,3 @@ def _value_of(code: str, names: dict[str, Any]) -> Any:
             f"but it gives {value!r:.80}:\n{code}"
         )
     return value
-
-
-def _fold(title: str, content: str) -> str:
-    return f'<details class="ordviz-fold"><summary>{title}</summary>{content}</details>'

@@ -14,6 +14,11 @@ def lesson_paths() -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
 
 
+def page_name(notebook: str) -> str:
+    """The file that a notebook is exported to."""
+    return "index.html" if notebook == START else notebook.removesuffix(".ipynb") + ".html"
+
+
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy the lessons that `folder` lacks, and return the new files. Nothing is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,19 +1,21 @@
 """A code cell and what it shows, as HTML for a page with no kernel."""
 
 from contextlib import redirect_stdout
-from html import escape
 from io import StringIO
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
-from ordviz.course.cards import Card, prose, python
+from ordviz.course.cards import Card
 from ordviz.course.cells import run_cell
 from ordviz.course.exercise import Attempt
 from ordviz.course.question import Question
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.guide.guide import Guide
 from ordviz.explorers.saved import fragment
+from ordviz.pages.html import render
+from ordviz.pages.markdown import prose, python
 from ordviz.views.offered import controls_of
 from ordviz.views.scenario.parts import MORE
 
@@ -21,28 +23,28 @@ _NO_CHECKING = "Checking an answer needs a running notebook. Here, compare yours
 _NO_GUIDE = "Opening files and choosing columns needs a running notebook. `ordviz lab` starts one."
 
 
-def cell_html(source: str, names: dict[str, Any]) -> str:
+def cell_html(source: str, names: dict[str, Any]) -> Markup:
     """Run a cell among `names`. The code that only calls up a card is left out."""
     with redirect_stdout(StringIO()) as printed:
         value = run_cell(source, names)
     code = "" if isinstance(value, Question | Attempt) else python(source)
-    return code + _text(printed.getvalue()) + _shown(value)
+    return render("cell.html", code=code, printed=printed.getvalue(), **_shown(value))
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any) -> dict[str, str]:
     if value is None:
-        return ""
+        return {}
     if isinstance(value, Attempt):
-        return value.exercise.html(f'<div class="ordviz-aside">{prose(_NO_CHECKING)}</div>')
+        return {"card": value.exercise.html(aside=_NO_CHECKING)}
     if isinstance(value, Card):
-        return value.html()
+        return {"card": value.html()}
     if isinstance(value, Explorer | Guide):
-        return _widget(value)
+        return {"card": Markup(_widget(value))}
     if isinstance(value, pd.Series):
         value = value.to_frame(value.name or "")
     if hasattr(value, "_repr_html_"):
-        return f'<div class="ordviz-output" tabindex="0">{value._repr_html_()}</div>'
-    return _text(repr(value))
+        return {"rich": Markup(value._repr_html_())}
+    return {"plain": repr(value)}
 
 
 def _widget(widget: Explorer | Guide) -> str:
@@ -55,7 +57,3 @@ def _widget(widget: Explorer | Guide) -> str:
         html = f'<div class="ordviz-needs-kernel">{prose(_NO_GUIDE)}</div>{picture}'
     widget.close()
     return html
-
-
-def _text(text: str) -> str:
-    return f'<pre class="ordviz-output" tabindex="0">{escape(text)}</pre>' if text else ""

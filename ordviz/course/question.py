@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 
-from ordviz.course.cards import Card, checked_text, inline, prose
+from markupsafe import Markup
+
+from ordviz.course.cards import Card, checked_text
 from ordviz.errors import DataError, listing
+from ordviz.pages.html import render
+from ordviz.pages.markdown import inline, prose
 
 
 class Question(Card):
@@ -52,30 +56,8 @@ class Question(Card):
         if self.answer not in self.options:
             raise DataError(f"answer must be one of {listing(list(self.options))}, not {answer!r}.")
 
-    def html(self) -> str:
-        kind, button, nudge = (
-            ("Predict", "Reveal", "Find out below, then come back.")
-            if self.predict
-            else ("Check yourself", "Check", "")
-        )
-        return (
-            '<form class="ordviz-card ordviz-question" autocomplete="off"><fieldset>'
-            f'<legend><span class="ordviz-kind">{kind}</span>{prose(self.prompt)}</legend>'
-            f'<div aria-live="polite">{"".join(map(self._option, self.options))}</div></fieldset>'
-            '<p class="ordviz-choose">Choose one before you read on.</p>'
-            f'<details class="ordviz-reveal"><summary><b>{button}</b> {nudge}</summary>'
-            "Choose another option to see its feedback.</details></form>"
-        )
-
-    def _option(self, option: str) -> str:
-        state, verdict = ("right", "✓ Yes.") if option == self.answer else ("wrong", "✗ No.")
-        # Hidden in place, so that a viewer that strips style sheets gives nothing away.
-        return (
-            f'<div class="ordviz-option ordviz-{state}">'
-            f'<label><input type="radio" name="choice"><span>{inline(option)}</span></label>'
-            '<div class="ordviz-feedback" style="display:none">'
-            f"{prose(f'**{verdict}** {self.options[option]}')}</div></div>"
-        )
+    def html(self) -> Markup:
+        return render("question.html", question=self, prose=prose, inline=inline)
 
     def __repr__(self) -> str:
         return "\n  ( ) ".join([self.prompt, *self.options])

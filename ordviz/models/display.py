@@ -1,8 +1,9 @@
 """Text and HTML reprs, both made from one list of sentences and tables."""
 
-from html import escape
+import re
 
 import pandas as pd
+from markupsafe import Markup
 
 
 class Displayable:
@@ -20,16 +21,19 @@ class Displayable:
 
     def _repr_html_(self) -> str:
         title, *rest = self._sections()
-        body = "".join(
-            f"<p>{_escaped(part)}</p>"
+        body = Markup().join(
+            Markup("<p>{}</p>").format(_lines(part))
             if isinstance(part, str)
-            else part.to_html(border=0, **_TABLE_STYLE)
+            else Markup(part.to_html(border=0, **_TABLE_STYLE))
             for part in rest
         )
-        # MathJax honours the classes, and never pairs dollar signs across elements.
-        content = f"<p><strong>{_escaped(str(title))}</strong></p>{body}"
-        content = content.replace("$", "<span>$</span>")
-        return f'<div class="ordviz-result tex2jax_ignore mathjax_ignore">{content}</div>'
+        return str(without_math(_RESULT.format(title=_lines(str(title)), body=body)))
+
+
+def without_math(html: Markup) -> Markup:
+    """Dollar signs that show as typed, since MathJax never pairs them across elements."""
+    # Those inside a tag, as in a link's address, are left alone.
+    return Markup(re.sub(r"\$(?![^<]*>)", "<span>$</span>", html))
 
 
 def format_number(value: float) -> str:
@@ -45,7 +49,11 @@ _TABLE_STYLE = {
     "float_format": format_number,
     "show_dimensions": "truncate",
 }
+_RESULT = Markup(
+    '<div class="ordviz-result tex2jax_ignore mathjax_ignore">'
+    "<p><strong>{title}</strong></p>{body}</div>"
+)
 
 
-def _escaped(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
+def _lines(text: str) -> Markup:
+    return Markup("<br>").join(text.split("\n"))

@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ordviz.course.export import export_course
-from ordviz.course.notebooks import START, copy_lessons, lesson_paths
-from ordviz.course.pages import page_name
+from ordviz.course.notebooks import START, copy_lessons, lesson_paths, page_name
 from ordviz.explorers import saved
 from tests.browser import lab
 from tests.course import reading

@@ -15,8 +15,12 @@ from ordviz.cli import main
 from ordviz.course import export
 from ordviz.course.lab import split_arguments
 from ordviz.course.notebooks import START, copy_lessons, lesson_paths
-from ordviz.course.pages import prose_html
 from tests.browser.lab import Server
+
+SEALED_BY_0_1_0 = (
+    b"<!doctype html>\n"
+    b"<!-- ordviz export fe26c59e91ac8de694b2531dc3bdc1b7faf471d3d7e4e00870af60f5f22897cb -->\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -130,14 +134,12 @@ def test_export_refuses_to_replace_a_page_that_is_not_as_it_left_it(edit, short_
     assert [p.read_bytes() for p in short_course.iterdir()] == [mine]
 
 
-def test_prose_becomes_a_page():
-    html = prose_html(
-        "[Home](00-start.ipynb), [on](02-b.ipynb) and $\\mu_A$\n\n$$\n\\frac{1}{2}\n$$\n\n"
-        "<!-- notebook -->\n\nPress Shift+Enter.\n\n<!-- /notebook -->"
-    )
-    assert re.findall('href="(.*?)"', html) == ["index.html", "02-b.html"]
-    assert "<msub>" in html and "<mfrac>" in html
-    assert "Shift" not in html and "$" not in html
+def test_export_replaces_a_page_as_the_first_release_sealed_it(short_course):
+    short_course.mkdir()
+    page = short_course / "01-one.html"
+    page.write_bytes(SEALED_BY_0_1_0)
+    assert main(["export", str(short_course)]) == 0
+    assert "<title>1. One · ordviz</title>" in page.read_text(encoding="utf-8")
 
 
 def test_binder_installs_the_readers_and_opens_the_start_page():

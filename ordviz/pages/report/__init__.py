@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ordviz.errors import DataError
 from ordviz.models.comparison.model import Comparison
+from ordviz.pages.html import page_path, write_page
 from ordviz.pages.report.page import report_page
 
 __all__ = ["report", "report_page"]
@@ -46,15 +47,8 @@ def report(
     ...     "Canada is higher than Japan" in written.read_text(encoding="utf-8")
     True
     """
-    target = Path(path).expanduser()
     # The survey's own path is the likeliest slip, and it would be overwritten.
-    if target.suffix.lower() not in (".html", ".htm"):
+    if page_path(path).suffix.lower() not in (".html", ".htm"):
         raise DataError(f"A report is a web page, so its name must end in .html: {str(path)!r}.")
     page = report_page(comparison, pair=pair, reference=reference, title=title, subtitle=subtitle)
-    try:
-        target.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise DataError(
-            f"Cannot write {str(path)!r}: {str(error.strerror).lower()}. Check the folder."
-        ) from None
-    return target
+    return write_page(path, page)
