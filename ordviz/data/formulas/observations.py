@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import code_answers
+from ordviz.data.answers.coding import code_answers, stated_order, tidy_labels
 from ordviz.data.formulas.design import Design, Terms, build_design, parse_formula, parse_scale
 from ordviz.data.formulas.predictors import Column, Predictor, describe_column, read_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
@@ -36,6 +36,7 @@ class Observations:
 
     answer_name: str
     categories: tuple[Any, ...]
+    answer_parts: tuple[tuple[Any, ...], ...]  # the answers that each category holds
     predictors: dict[str, Predictor]
     profiles: pd.DataFrame
     location: Part
@@ -112,6 +113,7 @@ def observe(
     return Observations(
         answer,
         coded.categories,
+        _answer_parts(coded.categories, order, exclude),
         predictors,
         profiles,
         location,
@@ -124,6 +126,15 @@ def observe(
         notes,
         left_out,
     )
+
+
+def _answer_parts(
+    categories: tuple[Any, ...], order: Any, exclude: Any
+) -> tuple[tuple[Any, ...], ...]:
+    if order is None:
+        return tuple((category,) for category in categories)
+    excluded = {lb.key(label): label for label in tidy_labels(exclude)}
+    return tuple(map(tuple, stated_order(order, excluded)))
 
 
 def _complete_rows(

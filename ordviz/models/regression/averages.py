@@ -10,8 +10,9 @@ from ordviz.core.arrays import Floats, in_batches, sums_by
 from ordviz.core.intervals import delta_error
 from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.observations import distinct_rows
-from ordviz.data.formulas.predictors import Predictor, checked_values
+from ordviz.data.formulas.predictors import Predictor, checked_values, find_predictor
 from ordviz.models.estimates import estimate_table, nested_index, probability_table
+from ordviz.models.regression.changes import Change
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import at_least
 from ordviz.progress import with_progress
@@ -93,16 +94,42 @@ def curve_table(
     return probability_table(values, fitted.data.categories, shares, se, level)
 
 
-def average_effects(fitted: Fitted, predictor: Predictor) -> tuple[list[str], Floats]:
-    """The name of each contrast, and its effects and their errors with shape (contrasts, K, 2)."""
+class AverageEffects:
+    """A fit's average effects, each predictor's worked out when it is first asked for."""
+
+    def __init__(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+        self._found: dict[str, tuple[tuple[Change, ...], Floats]] = {}
+
+    def changes(self, name: str) -> tuple[Change, ...]:
+        predictor = find_predictor(self._fitted.data.predictors, name)
+        if name not in self._found:
+            self._found[name] = _average_effects(self._fitted, predictor)
+        return self._found[name][0]
+
+    def table(self, names: Sequence[str], level: float) -> pd.DataFrame:
+        """The table behind `Regression.effects`."""
+        labels = [
+            (name, str(change), category)
+            for name in with_progress(names, "Averaging effects")
+            for change in self.changes(name)
+            for category in self._fitted.data.categories
+        ]
+        index = nested_index(labels, ["predictor", "contrast", "category"])
+        figures = np.vstack([np.empty((0, 2)), *(self._found[n][1].reshape(-1, 2) for n in names)])
+        return estimate_table(index, figures[:, 0], figures[:, 1], level, test=True)
+
+
+def _average_effects(fitted: Fitted, predictor: Predictor) -> tuple[tuple[Change, ...], Floats]:
+    """The changes, and their effects and errors with shape (changes, K, 2)."""
     data = fitted.data
     is_stepped = predictor.name in data.location.terms.stepped | data.scale.terms.stepped
     if predictor.levels is None and not is_stepped and _has_slope_at_ends(fitted, predictor):
-        return ["per unit"], _with_errors(fitted, *_average_slope(fitted, predictor), False)
+        return (Change("slope"),), _with_errors(fitted, *_average_slope(fitted, predictor), False)
     values = predictor.levels or predictor.range or ()
     shares, gradient = Population(fitted, predictor, {}).averages(values)
-    contrasts = [f"{value} − {values[0]}" for value in values[1:]]
-    return contrasts, _with_errors(
+    changes = (Change("level" if predictor.levels else "step", x, values[0]) for x in values[1:])
+    return tuple(changes), _with_errors(
         fitted, shares[1:] - shares[0], gradient[1:] - gradient[0], False
     )
 
@@ -143,18 +170,3 @@ def _average_slope(fitted: Fitted, predictor: Predictor) -> tuple[Floats, Floats
     )
     gradient = above.average(weights)[1] - below.average(weights)[1]
     return weights @ (above.probabilities - below.probabilities), gradient
-
-
-def effect_table(
-    fitted: Fitted, effects: Mapping[str, tuple[list[str], Floats]], level: float
-) -> pd.DataFrame:
-    """The table behind `Regression.effects`."""
-    labels = [
-        (name, contrast, category)
-        for name, (contrasts, _) in effects.items()
-        for contrast in contrasts
-        for category in fitted.data.categories
-    ]
-    index = nested_index(labels, ["predictor", "contrast", "category"])
-    figures = np.vstack([np.empty((0, 2)), *(rows.reshape(-1, 2) for _, rows in effects.values())])
-    return estimate_table(index, figures[:, 0], figures[:, 1], level, test=True)

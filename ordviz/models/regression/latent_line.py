@@ -31,6 +31,11 @@ class LatentLine(Displayable):
         """Each predictor's name, range or levels, and typical value."""
         raise NotImplementedError
 
+    @property
+    def answer_parts(self) -> tuple[tuple[Any, ...], ...]:
+        """The answers in each category."""
+        return tuple((category,) for category in self.categories)
+
     def cuts(self) -> Floats:
         """The K − 1 thresholds."""
         raise NotImplementedError

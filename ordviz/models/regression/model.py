@@ -9,12 +9,12 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import critical_value
-from ordviz.data.formulas.observations import observe
 from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.errors import DataError
 from ordviz.models.estimates import WinProbability, label_index
 from ordviz.models.regression import averages
 from ordviz.models.regression import checks as checking
+from ordviz.models.regression.changes import Change
 from ordviz.models.regression.fitting import Fitted, TalliedCells
 from ordviz.models.regression.latent_line import LatentLine, Rows, checked_size
 from ordviz.models.regression.recipe import Recipe, merged_answers
@@ -25,7 +25,6 @@ from ordviz.models.regression.superiority import Contrast
 from ordviz.models.regression.units import Reported
 from ordviz.models.rescoring import Rescoring
 from ordviz.notes import Note
-from ordviz.progress import with_progress
 
 
 def fit(
@@ -71,7 +70,7 @@ def fit(
     {'temp[T.warm]': 2.503, 'contact[T.yes]': 1.528}
     """
     recipe = Recipe(formula, scale, order, exclude, counts, weights)
-    cells = TalliedCells(observe(formula, data, scale, order, exclude, counts, weights))
+    cells = TalliedCells(recipe.observe(data))
     return Regression(Fitted(cells, link, thresholds), recipe, intercept, level)
 
 
@@ -111,7 +110,7 @@ class Regression(LatentLine):
             raise DataError(f"intercept must be True or False, not {intercept!r}.")
         data = fitted.data
         self.fitted, self._recipe, self._reported = fitted, recipe, Reported(fitted, intercept)
-        self._effects: dict[str, tuple[list[str], Floats]] = {}
+        self._effects = averages.AverageEffects(fitted)
         self.formula, self.scale, self.link = recipe.formula, recipe.scale, fitted.link
         self.structure, self.intercept, self.level = fitted.structure, bool(intercept), level
         self.answer_name, self.categories = data.answer_name, data.categories
@@ -124,6 +123,11 @@ class Regression(LatentLine):
     def predictors(self) -> dict[str, Predictor]:
         """Each predictor's name, range or levels, and typical value."""
         return dict(self.fitted.data.predictors)
+
+    @property
+    def answer_parts(self) -> tuple[tuple[Any, ...], ...]:
+        """The answers in each category: several where `merge` or `order` has joined them."""
+        return self.fitted.data.answer_parts
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -206,12 +210,11 @@ class Regression(LatentLine):
         with no average slope, as in I(x > 5), is of its greatest value against its least.
         """
         names = list(self.predictors) if predictor is None else [predictor]
-        for name in with_progress(names, "Averaging effects"):
-            found = find_predictor(self.predictors, name)
-            if name not in self._effects:
-                self._effects[name] = averages.average_effects(self.fitted, found)
-        wanted = {name: self._effects[name] for name in names}
-        return averages.effect_table(self.fitted, wanted, self._level(level))
+        return self._effects.table(names, self._level(level))
+
+    def changes(self, predictor: str) -> tuple[Change, ...]:
+        """What each of a predictor's contrasts in `effects` is, in the same order."""
+        return self._effects.changes(predictor)
 
     def superiority(
         self, predictor: str, a: Any, b: Any, method: str = "exact", level: float | None = None

@@ -2,16 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data.datasets import catalogue, dataset
-from ordviz.data.formulas.observations import Observations, observe
+from ordviz.data.formulas.observations import Observations
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
-from ordviz.models.regression.recipe import Recipe, merged_answers
+from ordviz.models.regression.recipe import Recipe
 
 _MOST_VALUES = 20_000
 
@@ -46,9 +45,7 @@ def data_source(data: Observations, recipe: Recipe) -> tuple[str, Recipe]:
 def _is_dataset(name: str, data: Observations, recipe: Recipe) -> bool:
     """By content: a frame's attrs survive any filtering or editing."""
     with suppress(DataError):
-        options = recipe.scale, recipe.order, recipe.exclude, recipe.counts, recipe.weights
-        bundled = observe(recipe.formula, dataset(name), *options)
-        bundled = reduce(merged_answers, recipe.merges, bundled)
+        bundled = recipe.observe(dataset(name))
         return (
             (bundled.categories, bundled.predictors) == (data.categories, data.predictors)
             and bundled.profiles.equals(data.profiles)
