@@ -18,11 +18,13 @@ from ordviz.errors import DataError
 
 _SAMPLE_ROWS = 5_000
 _TOP_OF_USUAL_SCALES = 10
+_ENGLISH_WEIGHT = r"\w*(weight|wgt)\w*|wt\w*|\w*wt|w"
 _NAMES = {
     "answer": r"rating|score|stars?|answer|response|grade|nps|q\d+\w*|(satisf|agree|happ)\w*",
     "group": r"group|team|department|dept|country|region|gender|sex|arm|treatment|condition|"
     r"segment|category|class|cohort|site|variant|product|type|age|year|education|income|degree",
-    "weight": r"\w*(weight|wgt)\w*|wt\w*|\w*wt|w",
+    "weight": _ENGLISH_WEIGHT,
+    "weight in any language": rf"{_ENGLISH_WEIGHT}|\w*gewicht\w*|poids|peso|pond[eé]ra\w+",
     "count": f"{COUNT_NAMES}|total|num|number",
     "record": r"(respondent|response|collector|user)?id|timestamp|time|(start|end|submit)?date|"
     r"e?mail|ip|ipaddress|status|progress|finished|"
@@ -71,7 +73,7 @@ def guess_columns(frame: pd.DataFrame) -> ColumnGuesses:
     counting = {name: values for name, values in amounts.items() if (values % 1 == 0).all()}
     if table := _as_table(whole, counting):
         return table
-    weights = tuple(name for name in amounts if _is_named(name, "weight") and amounts[name].any())
+    weights = tuple(name for name in weight_columns(whole) if _is_named(name, "weight"))
     counts = _count_columns(whole, counting)
     are_tallies = bool(counts) and _are_tallies(whole, counts[0])
     taken = {*weights, *counts[:are_tallies]}
@@ -82,6 +84,17 @@ def guess_columns(frame: pd.DataFrame) -> ColumnGuesses:
     groups = sorted(_ranked(group_scores), key=lambda name: name in answers[:1])
     shape: Literal["rows", "tallies"] = "tallies" if are_tallies else "rows"
     return ColumnGuesses(shape, answers, tuple(groups), weights, counts)
+
+
+def weight_columns(frame: pd.DataFrame) -> tuple[Hashable, ...]:
+    """The columns whose name and values both suit survey weights: worth a mention, no more."""
+    step = len(frame) // _SAMPLE_ROWS + 1
+    amounts = (
+        (name, _amounts(frame.iloc[::step, at]))
+        for at, name in enumerate(frame.columns)
+        if _is_named(name, "weight in any language")
+    )
+    return tuple(name for name, values in amounts if values is not None and values.any())
 
 
 def _is_named(name: Hashable, role: str) -> bool:

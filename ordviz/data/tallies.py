@@ -1,7 +1,7 @@
 """Count the answers of each group, from rows, tallies or a table."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import CodedAnswers, code_answers
 from ordviz.data.groups import code_groups, refuse_no_comparison
+from ordviz.data.provenance import Provenance, of_rows, of_table
 from ordviz.data.sampling import RowSizes, refuse_uncounted_tallies, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_total, refuse_sideways
 from ordviz.errors import DataError, listing
@@ -34,6 +35,7 @@ class Tally:
     left_out : dict
         The number of people left out, by their answer or by a reason such as ``"no group"``.
     answer_name, group_name : str or None
+    provenance : Provenance
     """
 
     groups: tuple[Any, ...]
@@ -45,6 +47,7 @@ class Tally:
     left_out: dict[Any, int]
     answer_name: str | None
     group_name: str | None
+    provenance: Provenance = field(default_factory=Provenance, kw_only=True)
 
 
 def tally(
@@ -81,7 +84,7 @@ def tally(
             "To load a file, use ov.read(path); for grouped value_counts(), add .unstack()."
         )
     if answer is None and group is None and counts is None and weights is None:
-        return _from_table(data, order, exclude)
+        return replace(_from_table(data, order, exclude), provenance=of_table(data))
     if answer is None or group is None:
         raise DataError(
             "Name both the answer column and the group column: compare(data, answer, group). "
@@ -106,7 +109,8 @@ def tally(
         notes.append(f"Left out {labels.pop(at)!r}, which is the sum of the other groups.")
         layers = [np.delete(layer, at, axis=0) for layer in layers]
     coded = replace(coded, notes=notes, left_out=coded.left_out | sizes.left_out)
-    return _finished(labels, coded, layers, groupless, answers.name, groups.name)
+    counted = _finished(labels, coded, layers, groupless, answers.name, groups.name)
+    return replace(counted, provenance=of_rows(frame, answers.name, groups.name, counts, weights))
 
 
 def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
