@@ -1,15 +1,19 @@
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 import ordviz as ov
 from ordviz.pages.report import report_page
 
 BASE = {"A": [3, 4, 3], "B": [1, 4, 5]}
+FLOOR = {"control": [75, 10, 19, 3, 8, 0, 1], "treated": [105, 9, 2, 1, 0, 0, 0]}
 
 
 class Page(HTMLParser):
@@ -21,6 +25,7 @@ class Page(HTMLParser):
         self.source = report_page(comparison, **options)
         self.feed(self.source)
         self.text = " ".join(" ".join(self.parts).split())
+        self.headline = re.search('<p class="headline">(.*?)</p>', self.source)[1]
         assert not re.search(r"\b(nan|inf|None)\b", self.text)
 
     def handle_starttag(self, tag, attributes):
@@ -47,11 +52,26 @@ def test_the_figures_match_closed_forms():
     text = Page(exact([0, 10], [15, 30])).text
     assert f"latent win probability of {stats.norm.cdf(10 / np.hypot(15, 30)):.1%}" in text
     blue, red = (stats.lognorm.stats(20 / 675 * sd, moments="s") for sd in (30, 15))
-    assert "For Red to overtake it, the low end" in text
-    assert f"−{blue:.1f} for Blue and of −{red:.1f} for Red" in text
-    assert "more lopsided than income for one group" in text
+    assert "would tie if the low end" in text
+    assert f"−{blue:.1f} for Blue and −{red:.1f} for Red" in text
     assert "undecided" in text and "is not higher at the low end" in text
     assert "Poor fit" not in text and "Small groups" not in text and "left out" not in text
+
+
+def test_the_answers_lead_and_the_strict_verdict_follows():
+    page = Page(ov.compare(FLOOR), pair=["treated", "control"])
+    treated, control = (np.repeat(range(7), FLOOR[arm]) for arm in ("treated", "control"))
+    wins = stats.mannwhitneyu(treated, control).statistic / len(treated) / len(control)
+    assert page.headline == "“treated” tends to give lower answers than “control”."
+    in_order = [
+        "117 people in “treated” with 116 people in “control”",
+        f"observed win probability is {wins:.1%} (95% interval",
+        "answers of “control” dominate",
+        "undecided",
+        "does not undo the lead in the answers",
+    ]
+    places = [page.text.index(words) for words in in_order]
+    assert places == sorted(places)
 
 
 def test_observed_figures_are_counted_by_hand():
@@ -65,30 +85,26 @@ def test_observed_figures_are_counted_by_hand():
 @pytest.mark.parametrize(
     ("comparison", "options", "said", "unsaid"),
     [
-        (exact([0, 10], [20, 21]), {}, "Blue is higher than Red. All three", "undecided."),
+        (exact([0, 10], [20, 21]), {}, "Blue is higher than Red: all three", "undecided"),
         (exact([0, 10], [20, 21]), {"pair": ["Red", "Blue"]}, "Red is lower than Blue", "Many"),
-        (exact([0, 10], [20, 21]), {}, "more lopsided scale than income", "is enough"),
-        (exact([1, 0], [15, 30]), {}, "For Blue to overtake it, the high end", "takes a"),
-        (ov.compare({"A": [1, 2, 3, 4], "B": [4, 3, 2, 1]}), {}, "spreads are equal", "overtake"),
-        (ov.compare({"A": [2, 3, 4, 5], "B": [2, 3, 4, 5]}), {}, "no skew can part", "overtake"),
-        (ov.compare({"A": [2, 6, 2], "B": [4, 2, 4]}), {}, "latent means tie", "overtake"),
+        (exact([0, 10], [20, 21]), {}, "no plausible skew reverses this", "is enough"),
+        (exact([0, 10], [20, 20.2]), {}, "no plausible skew reverses this", "a skewness of"),
+        (exact([1, 0], [15, 30]), {}, "would tie if the high end", "no plausible"),
+        (ov.compare({"A": [10, 20, 30, 40], "B": [40, 30, 20, 10]}), {}, "no plausible", "would"),
+        (ov.compare({"A": [2, 3, 4, 5], "B": [2, 3, 4, 5]}), {}, "scores always tie", "would tie"),
+        (ov.compare({"A": [2, 6, 2], "B": [4, 2, 4]}), {}, "no clear lead for a skew", "would tie"),
         (ov.compare(BASE, equal_variance=True), {}, "an assumption, not a finding", "untested"),
-        (ov.compare({"A": [30, 40], "B": [10, 60]}), {}, "Two answers only", "overtake"),
+        (ov.compare({"A": [30, 40], "B": [10, 60]}), {}, "Two answers only", "would tie"),
         (ov.compare({"A": [3, 4, 3], "B": [0, 0, 6]}), {}, "is 85.0%", "Points to"),
-        (ov.compare({"A": [9, 0, 0], "B": [0, 0, 6]}), {}, "no latent win probability", "overtake"),
+        (ov.compare({"A": [9, 0, 0], "B": [0, 0, 6]}), {}, "checks cannot be made", "would tie"),
         (ov.compare({"A": [3, 4, 0, 2], "B": [1, 3, 0, 5]}), {}, "Unused answers", "Poor fit"),
         (ov.compare({"A": [90, 9, 90, 9], "B": [9, 90, 9, 90]}), {}, "Poor fit", "untested"),
         (ov.compare(BASE | {"C": [0, 1, 0]}), {}, "smallest has 1 person", "Weights"),
         (ov.compare({"A": [4, 1, 5], "B": [1, 8, 1]}), {}, "depends on the cut", "every cut"),
-        (exact([0, 10], [20, 20.2]), {}, "beyond −1,000 for both groups", "of −"),
-        (ov.compare(BASE | {"C": [5, 5, 9]}), {"reference": "A"}, "C with A", "against B"),
-        (ov.compare(BASE), {}, "lead itself may be chance", "clearly more often"),
-        (
-            ov.compare({"a": [900, 50, 3, 2], "b": [900, 99, 7, 6]}),
-            {},
-            "“b” is clearly",
-            "no proof",
-        ),
+        (ov.compare(BASE | {"C": [5, 5, 9]}), {"reference": "A"}, "C against A", "against B"),
+        (ov.compare(BASE), {}, "no proof that the groups are alike", "tends to"),
+        (ov.compare(BASE), {}, "That too may be chance", "does not undo"),
+        (ov.compare({"a": [900, 50, 3, 2], "b": [900, 99, 7, 6]}), {}, "“b” tends", "no proof"),
         (ov.compare(BASE, level=0.9), {}, "90% interval", "95%"),
         (ov.compare(BASE, link="cloglog"), {}, "ordered cloglog model", "probit"),
     ],
@@ -96,6 +112,97 @@ def test_observed_figures_are_counted_by_hand():
 def test_sentences_fit_the_case(comparison, options, said, unsaid):
     text = Page(comparison, **options).text
     assert said in text and unsaid not in text
+
+
+@pytest.mark.parametrize(
+    ("people", "said", "pictures"),
+    [
+        (100, "no clear lead for a skew to reverse", 1),
+        (10**5, "a plausible skew is enough to put Red ahead", 2),
+    ],
+)
+def test_a_reversal_is_fact_only_once_the_sample_can_tell(people, said, pictures):
+    page = Page(exact([0, 3], [15, 30], people))
+    assert said in page.text and page.tags.count("figure") == pictures
+
+
+def test_a_reversal_that_rests_on_a_chance_gap_in_spread_is_not_stated():
+    comparison = ov.compare({"A": [110, 4, 92], "B": [69, 10, 118]})
+    reversal = comparison.reversal("A", "B")
+    assert reversal.plausible and reversal.lead_is_clear and not reversal.spreads_differ
+    text = Page(comparison).text
+    assert "the data cannot tell" in text and "is enough" not in text
+
+
+def test_no_conclusion_is_about_a_tiny_group():
+    # Only C, with three people, has latent figures.
+    table = {"A": [30, 40, 0], "B": [0, 20, 60], "C": [1, 1, 1], "D": [0, 0, 2]}
+    page = Page(ov.compare(table))
+    assert page.headline == "B tends to give higher answers than A."
+    assert "1 clearly higher, 2 with too few people to say" in page.text
+    assert re.search("B 80 .* D 2 .* too few people", page.text)
+    for page in (
+        Page(ov.compare(table), pair=["D", "A"]),
+        Page(ov.compare(table), reference="D"),
+        Page(ov.compare({"A": table["A"], "D": table["D"]})),
+    ):
+        assert page.headline == "Too few people answered for a conclusion."
+        assert "2 people in D" in page.text and "Observed: from the counts alone" in page.text
+        assert not re.search("tends to|dominate|against D:|verdict is", page.text)
+
+
+def test_who_was_left_out_is_told_by_group():
+    lost = {"A": {"Not sure": 4, "no answer": 1}, "Gone": {"Not sure": 3}}
+    whole = {"Not sure": 7, "no answer": 1}
+    table = replace(ov.compare(BASE).tally, left_out=whole, left_out_by_group=lost)
+    text = Page(ov.Comparison(table)).text
+    assert "10 people in B with 10 people in A (5 of 15 left out)" in text
+    assert "A 5 of 15 (33%) 4 answered 'Not sure'; 1 gave no answer Gone 3 of 3 (100%)" in text
+
+
+def test_the_file_sheet_and_weights_are_named(faults):
+    survey = ov.read(faults / "umfrage.xlsx", sheet="Welle 1")
+    survey["score"] = survey["ID"] % 5 + 1
+
+    def text(frame, **weights):
+        page = Page(ov.compare(frame, "score", "Region", **weights))
+        assert faults.name not in page.source
+        return page.text
+
+    file = "From umfrage.xlsx, sheet “Welle 1”"
+    assert f"{file}. Unweighted, though 'Gewicht' may hold survey weights." in text(survey)
+    assert "No weights." in text(survey)
+    weighted = text(survey.assign(wt2=2.0), weights="Gewicht")
+    assert f"{file}. Weighted by 'Gewicht', not by 'wt2'." in weighted
+    assert "No weights." not in weighted
+    assert f"{file}, reshaped or filtered from 660 rows to 330." in text(survey[::2])
+    assert "From" not in Page(ov.compare(BASE)).text
+
+
+def test_the_guides_download_names_its_file(faults):
+    guide = ov.explore(faults / "left_out_chart.csv", answer="answer", group="team")
+    assert "From left_out_chart.csv. Unweighted." in Page(guide.value).text
+    guide.close()
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([0, 0, 1, 3, 40]), min_size=4, max_size=4).filter(any),
+        min_size=2,
+        max_size=3,
+    ).filter(lambda rows: np.any(rows, axis=0).sum() > 1),
+    st.sampled_from(["probit", "logit", "cloglog"]),
+    st.booleans(),
+)
+def test_the_headline_follows_the_observed_interval_on_any_table(rows, link, equal_variance):
+    counts = pd.DataFrame(rows, [*"ABC"][: len(rows)], range(1, 5))
+    comparison = ov.Comparison.from_counts(counts, link=link, equal_variance=equal_variance)
+    headline = Page(comparison, pair=["A", "B"]).headline
+    chance = comparison.win_probability("A", "B", "observed")
+    is_enough = min(map(sum, rows[:2])) >= 5
+    assert ("higher" in headline) == (is_enough and chance.lower > 0.5)
+    assert ("lower" in headline) == (is_enough and chance.upper < 0.5)
 
 
 def test_people_left_out_and_weights_are_told_and_rows_are_not():

@@ -23,8 +23,9 @@ def report(
 ) -> Path:
     """Write a comparison as one HTML file that needs no network and no script.
 
-    It gives the answers, both win probabilities, the verdict, the skew that would reverse the
-    means, and the caveats that apply. It holds counts, never individual rows.
+    It leads with what the answers show, then gives the strict verdict, whether a skew could
+    reverse the means, and the caveats that apply. It names the file, sheet and weights that the
+    comparison was made from. It holds counts, never individual rows.
 
     Parameters
     ----------
@@ -36,7 +37,8 @@ def report(
     reference : group, optional
         The group that all others are listed against; by default the second of the pair.
     title, subtitle : str, optional
-        The title is by default the names of the answer and group columns.
+        The title is by default the names of the answer and group columns, and the subtitle the
+        question's full wording, where the file gives it.
 
     Examples
     --------
@@ -44,7 +46,8 @@ def report(
     >>> c = ov.compare(ov.dataset("immigration"), "policy", "country")
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     written = ov.report(c, f"{folder}/policy.html", pair=["Canada", "Japan"])
-    ...     "Canada is higher than Japan" in written.read_text(encoding="utf-8")
+    ...     page = written.read_text(encoding="utf-8")
+    >>> "Canada tends to give higher answers than Japan" in page
     True
     """
     # The survey's own path is the likeliest slip, and it would be overwritten.

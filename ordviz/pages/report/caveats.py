@@ -1,36 +1,36 @@
 """The caveats that apply to one comparison, and no others."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ordviz.data.answers.coding import NO_ANSWER
 from ordviz.data.labels import headcount
-from ordviz.data.sampling import NO_WEIGHT
-from ordviz.data.tallies import NO_GROUP
 from ordviz.drawing.text import number, percent
 from ordviz.errors import listing
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.estimates import percent as level_percent
+from ordviz.pages.report.findings import FEWEST_TO_JUDGE
+from ordviz.pages.report.people import left_out_phrases
 
 SMALL_GROUP = 30
-_IDENTIFIABLE = 5
-_REASONS = {NO_ANSWER: "gave no answer", NO_GROUP: "had no group", NO_WEIGHT: "had no weight"}
+# The kinds of note that are raised to caveats.
+_NOTED = {
+    "unplaced": "Groups that could not be fitted",
+    "unused": "Unused answers",
+    "two categories": "Two answers only",
+}
 
 Caveat = tuple[str, str]  # a few words, then the sentences
-
-
-def left_out_phrases(left_out: Mapping[Any, int], most: int = 8) -> list[str]:
-    """Why people were left out, such as ``"108 answered 'Unfamiliar'"``."""
-    answers = sorted((x for x in left_out if x not in _REASONS), key=lambda x: -left_out[x])
-    phrases = [f"{left_out[x]:,} answered {listing([x])}" for x in answers[:most]]
-    if others := sum(left_out[x] for x in answers[most:]):
-        phrases.append(f"{others:,} gave other excluded answers")
-    return phrases + [f"{left_out[x]:,} {words}" for x, words in _REASONS.items() if x in left_out]
 
 
 def caveats(comparison: Comparison) -> list[Caveat]:
     """From the data, to the fit, to what no fit can tell."""
     return [*_of_people(comparison), *_of_fit(comparison), *_of_reading(comparison)]
+
+
+def other_notes(comparison: Comparison) -> list[str]:
+    """The notes that are not among the caveats."""
+    return [note for note in comparison.notes if note.kind not in (*_NOTED, "saturated")]
 
 
 def _of_people(comparison: Comparison) -> Iterator[Caveat]:
@@ -49,12 +49,18 @@ def _of_people(comparison: Comparison) -> Iterator[Caveat]:
             "Shares and estimates use the survey weights, and the intervals allow for them. They "
             "do not allow for clusters or strata in the sample, so they may be too narrow.",
         )
+    elif unused := comparison.tally.provenance.unused_weights:
+        yield (
+            "No weights",
+            f"Everyone counts once here. If the data’s {listing(unused, 4)} holds survey weights, "
+            "these figures describe the sample and not the population: compare again with them.",
+        )
     if len(small := sizes[sizes < SMALL_GROUP].sort_values(kind="stable")):
         text = (
             f"{_some_groups(len(small), len(sizes))} fewer than {SMALL_GROUP} people: "
             f"{listing(small.index, 6)}. Intervals and spreads are rough at that size."
         )
-        if small.min() < _IDENTIFIABLE:
+        if small.min() < FEWEST_TO_JUDGE:
             text += (
                 f" The smallest has {headcount(small.min())}, whose answers its counts may give "
                 "away: check before you share this page."
@@ -63,30 +69,18 @@ def _of_people(comparison: Comparison) -> Iterator[Caveat]:
 
 
 def _of_fit(comparison: Comparison) -> Iterator[Caveat]:
-    means, used = comparison.groups["mean"], comparison.counts.any()
-    if len(unplaced := means.index[means.isna()]):
-        yield (
-            "Groups that could not be fitted",
-            f"{_some_groups(len(unplaced), len(means))} no latent figures, and so no verdict but "
-            f"“undecided”: {listing(unplaced, 6)}. The notes below give the reason. Observed "
-            "figures hold for every group.",
-        )
-    if not used.all():
-        yield (
-            "Unused answers",
-            f"Nobody chose {listing(used.index[~used])}. The fit is that of the other answers.",
-        )
-    if means.notna().sum() < 2:
+    notes, is_placed = comparison.notes, comparison.groups["mean"].notna()
+    for kind, name in _NOTED.items():
+        if text := " ".join(note for note in notes if note.kind == kind):
+            yield name, text
+    if is_placed.sum() < 2:
         return
     variances, fit = (row for _, row in comparison.checks().iterrows())
-    if used.sum() == 2:
-        yield (
-            "Two answers only",
-            "Spread cannot be told from mean, so all groups were given the same spread.",
-        )
-    elif comparison.equal_variance:
+    if comparison.equal_variance and all(note.kind != "two categories" for note in notes):
         text = "All groups were given the same spread."
-        if variances["df"]:
+        if math.isnan(variances["p"]):
+            text += " These data cannot test that."
+        else:
             view = "disagree" if variances["p"] < 0.05 else "do not contradict that"
             text += f" The data {view} ({_test(variances)})."
         yield "Equal spreads", text
@@ -96,15 +90,19 @@ def _of_fit(comparison: Comparison) -> Iterator[Caveat]:
             "The fit is saturated: it has as many free numbers as the table, and would match any "
             "counts. The latent figures rest on a shape of curve that these data cannot check.",
         )
-    elif fit["p"] < 0.05:
-        miss = (
-            (comparison.probabilities() - comparison.shares())[means.notna()].abs().max(axis=None)
+    elif math.isnan(fit["p"]):
+        yield (
+            "The model is untested",
+            "The latent figures rest on a shape of curve that these data cannot check. "
+            f"{fit['note']}".strip(),
         )
+    elif fit["p"] < 0.05:
+        miss = (comparison.probabilities() - comparison.shares())[is_placed].abs().max(axis=None)
         yield (
             "Poor fit",
-            f"The model misses the counts by more than chance would ({_test(fit)}). Its largest "
-            f"miss in a group’s share of an answer is {number(100 * miss, 1)} percentage points. "
-            f"Trust the observed figures over the latent ones. {fit['note']}".strip(),
+            f"The model misses the counts by more than chance would ({_test(fit)}). A fitted "
+            f"share differs from the counted one by up to {number(100 * miss, 1)} percentage "
+            f"points. Trust the observed figures over the latent ones. {fit['note']}".strip(),
         )
 
 

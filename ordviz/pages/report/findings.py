@@ -1,43 +1,56 @@
-"""What a comparison says of two groups, in sentences."""
+"""What a comparison says of two groups: first what the answers show, then the strict verdict."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
-from ordviz.drawing.text import number, percent
+from ordviz.drawing.text import percent
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.comparison.model import Comparison
-from ordviz.models.scenario import Scenario
-from ordviz.views.wording import INCOME_SKEWNESS, skew_number, skewness_words
 
-_MOST_DRAWN = 10  # the skewness past which curves are mere spikes
+FEWEST_TO_JUDGE = 5  # a smaller group gets its figures, but no conclusion
+ENDS = {"low": "2.5th", "high": "97.5th"}
 _LONGEST_KIND = 16
 
 
 def _default_pair(comparison: Comparison, reference: Hashable) -> tuple[Hashable, Hashable]:
     """The largest groups, which is no choice by outcome. With no reference, the leader is first."""
-    groups = comparison.groups
-    sizes = groups.assign(placed=groups["mean"].notna())
-    first, second = sizes.sort_values(["placed", "n"], ascending=False).index[:2].tolist()
+    first, second = comparison.groups["n"].nlargest(2).index.tolist()
     if reference is not None:
         return (second if first == reference else first), reference
-    chance = comparison.win_probability(first, second).estimate
-    if math.isnan(chance):
-        chance = comparison.win_probability(first, second, "observed").estimate
-    return (first, second) if chance >= 0.5 else (second, first)
+    leads = comparison.win_probability(first, second, "observed").estimate >= 0.5
+    return (first, second) if leads else (second, first)
 
 
 def interval(lower: float, upper: float) -> str:
     return "–" if math.isnan(lower) else f"{percent(lower, 1)} to {percent(upper, 1)}"
 
 
+def _opened(sentence: str) -> str:
+    return sentence[0].upper() + sentence[1:]
+
+
+def _counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+
+
 class Findings:
-    """The first of a `pair` against the second. `a` and `b` are their names in a sentence."""
+    """The first of a `pair` against the second. `a` and `b` are their names in a sentence.
+
+    Attributes
+    ----------
+    row, figures
+        The pair's row of `Comparison.versus`, and each one's row of `Comparison.groups`.
+    others
+        Every group against the `reference`.
+    unplaced, too_small
+        The names of those in the pair that have no latent figures, and too few people.
+    """
 
     def __init__(
         self, comparison: Comparison, pair: Sequence[Hashable] | None, reference: Hashable
     ) -> None:
-        groups = comparison.groups
+        self.groups = groups = comparison.groups
         if len(groups) < 2:
             raise DataError("A report needs two or more groups, and this comparison has one.")
         pair = _default_pair(comparison, reference) if pair is None else pair
@@ -50,11 +63,12 @@ class Findings:
         self.observed = comparison.win_probability(pair[0], pair[1], "observed")
         self.reference = pair[1] if reference is None else reference
         versus = comparison.versus(pair[1])
+        self.others = versus if self.reference == pair[1] else comparison.versus(reference)
         self.row = versus.iloc[versus.index.get_loc(pair[0])]
         self.figures = [groups.iloc[groups.index.get_loc(group)] for group in pair]
-        self.unplaced = [
-            self.name(g) for g, x in zip(pair, self.figures, strict=True) if math.isnan(x["mean"])
-        ]
+        named = list(zip((self.a, self.b), self.figures, strict=True))
+        self.unplaced = [name for name, x in named if math.isnan(x["mean"])]
+        self.too_small = [name for name, x in named if x["n"] < FEWEST_TO_JUDGE]
         self.level = estimates.percent(comparison.level)
 
     def name(self, group: Hashable) -> str:
@@ -64,61 +78,30 @@ class Findings:
         kind = self.comparison.group_name
         return f"{kind if kind and len(kind) <= _LONGEST_KIND else 'Group'} {group}"
 
-    def verdict(self) -> str:
-        if self.row["verdict"] == "undecided":
-            return f"The comparison of {self.a} with {self.b} is undecided."
-        return f"{self.a} is {self.row['verdict']} than {self.b}."
+    @property
+    def lead(self) -> str | None:
+        """Where the observed win probability's interval lies, if it is clear of 50%."""
+        if self.observed.lower > 0.5:
+            return "higher"
+        return "lower" if self.observed.upper < 0.5 else None
 
-    def verdict_reason(self) -> str:
-        if self.unplaced:
-            return f"{self._lacking()}, so the checks cannot be made."
-        if self.row["verdict"] != "undecided":
-            return "All three checks agree."
-        side = self.row["win_check"]
-        if side == "undecided":
-            opening = "The interval of the latent win probability includes 50%."
-            if self.observed.lower <= 0.5 <= self.observed.upper:
-                return f"{opening} That is no proof that the groups are alike."
-            way = "higher" if self.observed.estimate > 0.5 else "lower"
-            return f"{opening} On the answers alone, though, {self.a} is clearly more often {way}."
-        ends = [end for end in ("low", "high") if self.row[f"{end}_end_check"] != side]
-        return (
-            f"{self.a} is more often {'above' if side == 'higher' else 'below'} {self.b} than not, "
-            f"but is not {side} at the {' or the '.join(ends)} end of the latent scale."
-        )
-
-    def checks(self) -> list[tuple[str, str, str]]:
-        """Each check, its figures, and which way it points."""
-        if self.unplaced:
-            return []
-        a, b = self.figures
-        span = interval(self.latent.lower, self.latent.upper)
-        found = [(f"The latent win probability’s {self.level} interval", f"{span}, against 50%")]
-        for end, name in (("low", "2.5th"), ("high", "97.5th")):
-            figures = f"{number(a[f'latent_{end}'])} against {number(b[f'latent_{end}'])}"
-            found.append((f"The {end} end ({name} latent percentile)", figures))
-        sides = self.row[["win_check", "low_end_check", "high_end_check"]]
-        return [(*check, side) for check, side in zip(found, sides, strict=True)]
+    def headline(self) -> str:
+        if self.too_small:
+            return "Too few people answered for a conclusion."
+        if self.lead is None:
+            return f"The answers show no clear lead for {self.a} or {self.b}."
+        return _opened(f"{self.a} tends to give {self.lead} answers than {self.b}.")
 
     def observed_sentence(self) -> str:
         chance = self.observed
-        return (
+        sentence = (
             f"A random person from {self.a} gives a higher answer than one from {self.b} "
             f"{percent(chance.win)} of the time, the same answer {percent(chance.tie)}, and a "
             f"lower one {percent(chance.loss)}. With ties as half, the observed win probability "
-            f"is {self._with_interval(chance)}."
+            f"is {self._with_interval(chance)}, where 50% is an even match."
         )
-
-    def latent_sentence(self) -> str:
-        if self.unplaced:
-            return f"{self._lacking()}, so there is no latent win probability."
-        sentence = (
-            f"On the continuous scale that the model puts behind the answers, a random person "
-            f"from {self.a} is above one from {self.b} with a latent win probability of "
-            f"{self._with_interval(self.latent)}."
-        )
-        if (self.latent.estimate - 0.5) * (self.observed.estimate - 0.5) < -1e-12:
-            sentence += " The two probabilities point opposite ways."
+        if self.lead is None:
+            sentence += " The interval includes 50%, which is no proof that the groups are alike."
         return sentence
 
     def dominance_sentence(self) -> str:
@@ -127,88 +110,83 @@ class Findings:
             return "The groups gave each answer equally often, so their mean scores always tie."
         if side == "crossing":
             return (
-                "Which group has more people above a cut depends on the cut, so either can be "
-                "given the higher mean score by spacing the answers’ scores differently."
+                "Neither group’s answers dominate. Which has the larger share above a cut between "
+                "answers depends on the cut, so the scores given to the answers decide which mean "
+                "score is higher."
             )
         ahead, behind = (self.a, self.b) if side == "higher" else (self.b, self.a)
         return (
-            f"In this sample {ahead} has at least as large a share as {behind} above every cut "
-            "between answers, so no rising scores for the answers can put its mean score below."
+            f"In this sample the answers of {ahead} dominate: it has at least as large a share as "
+            f"{behind} above every cut between answers, so no rising scores for the answers can "
+            f"put its mean score below.{'' if self.lead else ' That too may be chance.'}"
         )
 
-    def skew_sentence(self) -> str:
-        """Whether a skew reverses the latent means, and how plausible that skew is."""
-        if self.unplaced:
-            return f"{self._lacking()}, so there are no latent means to reverse."
-        a, b = self.figures
-        is_tied = abs(a["mean"] - b["mean"]) <= 1e-6 * a["sd"]
-        ahead, behind = (self.a, self.b) if a["mean"] > b["mean"] else (self.b, self.a)
-        if self._is_one_spread():
-            return (
-                "No skew can reverse the latent means in this fit, but only because it gives "
-                "every group the same spread. That is an assumption, not a finding."
-            )
-        if math.isclose(a["sd"], b["sd"], rel_tol=1e-6):
-            outcome = "part the latent means" if is_tied else f"put {behind}’s latent mean ahead"
-            return f"The two fitted spreads are equal, so no skew can {outcome}."
-        if is_tied:
-            return "The latent means tie, and the slightest skew puts either group ahead."
-        if (skew := self.reversal) is None:
-            return f"{ahead} has the higher latent mean at every skew that keeps the means finite."
-        values = self._skewed(skew).skewness().tolist()
-        is_open = self.row["win_check"] == "undecided"
-        doubt = " But the lead itself may be chance, with no skew at all." * is_open
-        first, second = map(skewness_words, values)
-        each = f"{first} for {self.a} and {second} for {self.b}"
-        judgement = (
-            "so it takes a more lopsided scale than income",
-            "so it takes a scale that is more lopsided than income for one group, but not both",
-            "so a scale no more lopsided than income is enough",
-        )[sum(abs(value) <= INCOME_SKEWNESS for value in values)]
-        return (
-            f"{ahead} has the higher latent mean. For {behind} to overtake it, the "
-            f"{'low' if skew < 0 else 'high'} end of the scale must be stretched to a skewness "
-            f"{f'{first} for both groups' if first == second else each}. US family incomes have a "
-            f"skewness of about {INCOME_SKEWNESS:g}, {judgement}.{doubt}"
-        )
-
-    def telling_scenario(self) -> Scenario:
-        """The pair at the skew where their means tie, if that can be drawn, or else unskewed."""
-        tied = self._skewed(self.reversal or 0.0)
-        return tied if tied.skewness().abs().max() <= _MOST_DRAWN else self._skewed(0.0)
-
-    def skew_detail(self) -> str:
-        if self.unplaced or self.reversal is None:
+    def tally(self) -> str:
+        """Every other group against the reference, by the answers and then by the verdict."""
+        is_judged = self.groups["n"] >= FEWEST_TO_JUDGE
+        if len(self.others) < 2 or not is_judged.iloc[self.groups.index.get_loc(self.reference)]:
             return ""
-        spreads = " and ".join(
-            f"{number(x['sd'])} ({number(x['sd_lower'])} to {number(x['sd_upper'])}) for {group}"
-            for group, x in zip((self.a, self.b), self.figures, strict=True)
-        )
+        others = self.others[self.others.index.isin(self.groups.index[is_judged])]
+        higher, lower = (others.observed_lower > 0.5).sum(), (others.observed_upper < 0.5).sum()
+        answers = {
+            "clearly higher": higher,
+            "clearly lower": lower,
+            "with no clear lead either way": len(others) - higher - lower,
+            "with too few people to say": len(self.others) - len(others),
+        }
+        verdicts = {x: (others.verdict == x).sum() for x in ("higher", "lower", "undecided")}
         return (
-            f"The means tie at a skew of c = {skew_number(self.reversal)}, where each latent value "
-            "y becomes (exp(cy) − 1)/c. That point is an estimate, and rests on the gap between "
-            f"the two spreads. With their {self.level} intervals, the SDs are {spreads}."
+            f"The answers of the {len(self.others):,} other groups, against "
+            f"{self.name(self.reference)}: {_counted(answers)}."
+        ) + (f" The strict verdicts: {_counted(verdicts)}." if len(others) else "")
+
+    def latent_sentence(self) -> str:
+        sentence = (
+            f"On the continuous scale that the model puts behind the answers, a random person "
+            f"from {self.a} is above one from {self.b} with a latent win probability of "
+            f"{self._with_interval(self.latent)}."
         )
+        if (self.latent.estimate - 0.5) * (self.observed.estimate - 0.5) < -1e-12:
+            sentence += " That points the opposite way from the observed one."
+        return sentence
+
+    def verdict(self) -> str:
+        """The strict verdict, and the reason for it."""
+        side = self.row["win_check"]
+        if self.row["verdict"] != "undecided":
+            return (
+                f"By the strict verdict, {self.a} is {side} than {self.b}: all three of the "
+                f"model’s checks agree{self._marked(list(ENDS))}."
+            )
+        if self.unplaced:
+            reason = (
+                f"the answers of {' and '.join(self.unplaced)} do not fix a place on the model’s "
+                "latent scale, so its checks cannot be made"
+            )
+        elif side == "undecided":
+            reason = "the interval of the model’s latent win probability includes 50%"
+        else:
+            ends = [end for end in ENDS if self.row[f"{end}_end_check"] != side]
+            reason = (
+                f"in the model, {self.a} is more often {'above' if side == 'higher' else 'below'} "
+                f"{self.b} than not, but is not {side} at the {' or the '.join(ends)} end of the "
+                f"latent scale{self._marked(ends)}"
+            )
+        stands = " That does not undo the lead in the answers." if self.lead else ""
+        return f"The strict verdict is undecided: {reason}.{stands}"
 
     @property
-    def reversal(self) -> float | None:
-        """The skew at which the means tie, unless the spreads differ by rounding alone."""
-        a, b = self.figures
-        if self.unplaced or math.isclose(a["sd"], b["sd"], rel_tol=1e-6):
-            return None
-        if abs(a["mean"] - b["mean"]) <= 1e-6 * a["sd"]:
-            return 0.0
-        return self.comparison.scenario(self.pair).reversal_skew(*self.pair)
+    def extrapolated(self) -> list[str]:
+        """The ends whose checks lie past the outermost threshold."""
+        return [end for end in ENDS if self.row.get(f"{end}_end_extrapolated", False)]
 
-    def _skewed(self, skew: float) -> Scenario:
-        return self.comparison.scenario(self.pair).replace(skew=skew)
-
-    def _is_one_spread(self) -> bool:
-        return self.comparison.equal_variance or self.comparison.counts.any().sum() == 2
-
-    def _lacking(self) -> str:
-        names = " and ".join(self.unplaced)
-        return f"The answers of {names} do not fix a place on the latent scale"
+    def _marked(self, ends: list[str]) -> str:
+        match [end for end in ends if end in self.extrapolated]:
+            case []:
+                return ""
+            case [end]:
+                return f" (the check at the {end} end is extrapolated)"
+        return " (the checks at both ends are extrapolated)"
 
     def _with_interval(self, chance: estimates.WinProbability) -> str:
         span = interval(chance.lower, chance.upper)

@@ -5,15 +5,18 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ordviz.data.labels import headcount
+from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing import svg
+from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.text import number
 from ordviz.drawing.theme import THEMES
 from ordviz.errors import DataError
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.html import render
-from ordviz.pages.report.caveats import caveats
+from ordviz.pages.report.caveats import caveats, other_notes
 from ordviz.pages.report.findings import Findings
+from ordviz.pages.report.people import about, pair_sizes, source
+from ordviz.pages.report.skew import SkewFindings
 from ordviz.pages.report.tables import tables
 from ordviz.views.scene import Scene
 
@@ -33,57 +36,42 @@ def report_page(
             "From a guide, pass its .value once it shows a result."
         )
     findings = Findings(comparison, pair, reference)
+    skew = None if findings.unplaced or findings.too_small else SkewFindings(findings)
     if title is None:
         title = f"{comparison.answer_name or 'Answers'}, by {comparison.group_name or 'group'}"
     page = render(
         "report.html",
         title=title,
-        subtitle=subtitle,
+        subtitle=subtitle or comparison.tally.provenance.question,
         colors=THEMES["light"],
         font=Markup(svg.FONT),
         comparison=comparison,
         findings=findings,
-        about=_about(findings),
-        tally=_tally(findings),
-        pictures=_pictures(findings),
+        skew=skew,
+        income_skewness=number(INCOME_SKEWNESS, trim=True),
+        source=source(comparison),
+        about=about(findings),
+        pair_sizes=pair_sizes(findings),
+        pictures=_pictures(findings, skew),
         tables=tables(findings),
         caveats=caveats(comparison),
+        notes=other_notes(comparison),
         loglik=number(comparison.loglik),
     )
     return str(page)
 
 
-def _about(findings: Findings) -> str:
-    sizes = findings.comparison.groups["n"]
-    about = f"{headcount(sizes.sum())} in {len(sizes):,} groups."
-    if lost := sum(findings.comparison.left_out.values()):
-        about += f" Another {lost:,} {'was' if lost == 1 else 'were'} left out."
-    if len(sizes) > 2:
-        about += f" {findings.a} and {findings.b} are set out in full, and the rest are listed."
-    return about
-
-
-def _tally(findings: Findings) -> str:
-    verdicts = findings.comparison.versus(findings.reference)["verdict"]
-    if len(verdicts) < 2:
-        return ""
-    each = (f"{(verdicts == side).sum():,} {side}" for side in ("higher", "lower", "undecided"))
-    return (
-        f"The verdicts on the {len(verdicts):,} other groups against "
-        f"{findings.name(findings.reference)}: {', '.join(each)}."
-    )
-
-
-def _pictures(findings: Findings) -> dict[str, Markup]:
+def _pictures(findings: Findings, skew: SkewFindings | None) -> dict[str, list[Markup]]:
     comparison, pair = findings.comparison, findings.pair
-    pictures = {"answers": _picture(comparison, "answers", show="bars")}
-    if not findings.unplaced:
-        shown = {"groups": list(pair), "pair": pair, "scenario": findings.telling_scenario()}
-        pictures["skew"] = _picture(comparison, "skew", **shown)
-    if len(comparison.groups) > 2:
-        pictures["versus"] = _picture(comparison, "versus", reference=findings.reference)
-    return pictures
+    views: dict[str, dict[str, Any]] = {"answers": {"show": "bars"}}
+    if skew and (tied := skew.tied()):
+        views["skew"] = {"groups": list(pair), "pair": pair, "scenario": tied}
+    if len(findings.others) > 1:
+        views["versus"] = {"reference": findings.reference, "scale": "observed"}
+    return {view: _picture(comparison, view, **options) for view, options in views.items()}
 
 
-def _picture(comparison: Comparison, view: str, **options: Any) -> Markup:
-    return Markup(svg.document(Scene.open(comparison, view, **options).chart()))
+def _picture(comparison: Comparison, view: str, **options: Any) -> list[Markup]:
+    """A view laid out for a page, and again for a phone."""
+    scene = Scene.open(comparison, view, **options)
+    return [Markup(svg.document(scene.chart(width))) for width in (WIDE, NARROW)]

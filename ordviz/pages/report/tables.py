@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import pandas as pd
 from markupsafe import Markup
 
-from ordviz.drawing.text import percent
-from ordviz.models.comparison.model import Comparison
-from ordviz.pages.report.findings import Findings, interval
+from ordviz.drawing.text import number, percent
+from ordviz.pages.report.findings import ENDS, FEWEST_TO_JUDGE, Findings, interval
+from ordviz.pages.report.people import left_out_phrases
 
 MOST_ROWS = 2_000
 
@@ -25,16 +26,18 @@ class Table:
 def tables(findings: Findings) -> dict[str, Table]:
     """Each table, by the name that the template knows it by."""
     return {
-        "answers": _answers(findings.comparison),
+        "answers": _answers(findings),
+        "left_out": _left_out(findings),
         "wins": _wins(findings),
         "checks": _checks(findings),
         "others": _others(findings),
     }
 
 
-def _answers(comparison: Comparison) -> Table:
-    counts = _largest(comparison.counts, comparison)
-    sizes = _largest(comparison.groups, comparison)["n"].tolist()
+def _answers(findings: Findings) -> Table:
+    comparison = findings.comparison
+    counts = _largest(comparison.counts, findings)
+    sizes = _largest(findings.groups, findings)["n"].tolist()
     rows = [
         [group, *(f"{count:,.0f}" for count in row), f"{size:,}"]
         for group, row, size in zip(counts.index, counts.to_numpy(), sizes, strict=True)
@@ -42,7 +45,21 @@ def _answers(comparison: Comparison) -> Table:
     what = "Weighted counts (weights average 1)" if comparison.weighted else "People"
     total = "People, unweighted" if comparison.weighted else "People in all"
     header = [comparison.group_name or "Group", *comparison.categories, total]
-    return Table(f"{what} by answer, lowest answer first{_cut(comparison)}", header, rows)
+    return Table(f"{what} by answer, lowest answer first{_cut(findings)}", header, rows)
+
+
+def _left_out(findings: Findings) -> Table:
+    """The groups that lost anyone, including those that lost everyone."""
+    lost = findings.comparison.tally.left_out_by_group
+    totals = {group: sum(reasons.values()) for group, reasons in lost.items()}
+    sizes, rows = findings.groups["n"].to_dict(), []
+    for group in sorted(filter(totals.get, totals), key=lambda x: -totals[x])[:MOST_ROWS]:
+        asked = totals[group] + sizes.get(group, 0)
+        share = f"{totals[group]:,} of {asked:,} ({percent(totals[group] / asked)})"
+        rows.append([group, share, "; ".join(left_out_phrases(lost[group], 3))])
+    cut = f", for the {MOST_ROWS:,} that lost most" if len(rows) == MOST_ROWS else ""
+    header = [findings.comparison.group_name or "Group", "Left out", "Why"]
+    return Table(f"People left out, in each group that lost any{cut}", header, rows)
 
 
 def _wins(findings: Findings) -> Table:
@@ -56,33 +73,48 @@ def _wins(findings: Findings) -> Table:
 
 
 def _checks(findings: Findings) -> Table:
-    rows = [[name, figures, _side(side)] for name, figures, side in findings.checks()]
+    (a, b), row = findings.figures, findings.row
+    span = interval(findings.latent.lower, findings.latent.upper)
+    name = f"The latent win probability’s {findings.level} interval"
+    rows = [[name, f"{span}, against 50%", _side(row["win_check"])]]
+    for end, percentile in ENDS.items():
+        name = f"The {end} end ({percentile} latent percentile)"
+        name += ", extrapolated" * (end in findings.extrapolated)
+        figures = f"{number(a[f'latent_{end}'])} against {number(b[f'latent_{end}'])}"
+        rows.append([name, figures, _side(row[f"{end}_end_check"])])
     return Table(f"{findings.a} against {findings.b}", ["Check", "Figures", "Points to"], rows)
 
 
 def _others(findings: Findings) -> Table:
-    comparison, versus = findings.comparison, findings.comparison.versus(findings.reference)
-    listed = _largest(versus, comparison).sort_values(["estimate", "observed"], ascending=False)
+    """Highest first, except that groups too small to judge come last."""
+    sizes = findings.groups["n"].reindex(findings.others.index)
+    others = findings.others.assign(n=sizes, is_judged=sizes >= FEWEST_TO_JUDGE)
+    listed = _largest(others, findings).sort_values(["is_judged", "observed"], ascending=False)
     rows = [
         [
-            *(x.Index, percent(x.observed, 1), interval(x.observed_lower, x.observed_upper)),
-            *(percent(x.estimate, 1), interval(x.lower, x.upper), _side(x.verdict)),
+            *(x.Index, f"{x.n:,}"),
+            *(percent(x.observed, 1), interval(x.observed_lower, x.observed_upper)),
+            *(percent(x.estimate, 1), interval(x.lower, x.upper)),
+            _side(x.verdict) if x.is_judged else "too few people",
         ]
         for x in listed.itertuples()
     ]
-    span = f"{findings.level} interval"
-    header = [comparison.group_name or "Group", "Observed", span, "Latent", span, "Verdict"]
-    caption = f"Win probabilities over {findings.name(findings.reference)}{_cut(comparison)}"
+    group, span = findings.comparison.group_name or "Group", f"{findings.level} interval"
+    header = [group, "People", "Observed", span, "Latent", span, "Strict verdict"]
+    caption = f"Win probabilities over {findings.name(findings.reference)}{_cut(findings)}"
     return Table(caption, header, rows)
 
 
+@cache
 def _side(side: str) -> Markup:
     return Markup('<span class="{0}">{0}</span>').format(side)
 
 
-def _largest(rows: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
-    return rows[rows.index.isin(comparison.groups["n"].nlargest(MOST_ROWS).index)]
+def _largest(rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+    if len(findings.groups) <= MOST_ROWS:
+        return rows
+    return rows[rows.index.isin(findings.groups["n"].nlargest(MOST_ROWS).index)]
 
 
-def _cut(comparison: Comparison) -> str:
-    return f", for the {MOST_ROWS:,} largest groups" if len(comparison.groups) > MOST_ROWS else ""
+def _cut(findings: Findings) -> str:
+    return f", for the {MOST_ROWS:,} largest groups" if len(findings.groups) > MOST_ROWS else ""
