@@ -1,8 +1,8 @@
 """From a formula and a frame to the cells that a regression is fitted on."""
 
-import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,13 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import code_answers, stated_order, tidy_labels
-from ordviz.data.formulas.design import Design, Terms, build_design, parse_formula, parse_scale
+from ordviz.data.formulas.design import Design, build_design
+from ordviz.data.formulas.factors import plain_values
+from ordviz.data.formulas.parsing import Terms, parse_formula, parse_scale
 from ordviz.data.formulas.predictors import Column, Predictor, describe_column, read_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError, listing
 
-_MAX_COEFFICIENTS = 500
-_MAX_DESIGN_VALUES = 250_000_000
 _NO_PREDICTOR = "missing predictor"
 _GLANCE = 1000
 
@@ -28,6 +28,10 @@ class Part:
     terms: Terms
     design: Design
     matrix: np.ndarray  # one row for each profile
+
+    def reading(self, name: str) -> list[str]:
+        """The terms that read a predictor."""
+        return [term for term, names in self.terms.columns.items() if name in names]
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,11 @@ class Observations:
     def totals(self) -> np.ndarray:
         """What each row counts for."""
         return self.people if self.weights is None else self.people * self.weights
+
+    @cached_property
+    def profile_values(self) -> dict[str, np.ndarray]:
+        """Each predictor's numbers, or the positions of its levels, by profile."""
+        return {name: plain_values(self.profiles[name]) for name in self.predictors}
 
 
 def observe(
@@ -98,13 +107,14 @@ def observe(
         complete = column._replace(values=column.values[kept])
         predictors[name], columns[name] = describe_column(name, complete, totals)
     rows = pd.DataFrame(columns, index=pd.RangeIndex(len(position)), copy=False)
-    profile, firsts = distinct_rows(rows)
+    profile, firsts = distinct_rows([plain_values(rows[name]) for name in names], len(rows))
     if counts is None and firsts is not None and 2 * len(firsts) <= len(rows):
         cells = profile * len(coded.categories) + coded.codes[kept]
         refuse_uncounted_tallies(data, [answer, weights, *names], np.bincount(cells))
     # The copy also cuts the tie to the caller's frame, which may be edited later.
     profiles = (rows if firsts is None else rows.iloc[firsts].reset_index(drop=True)).copy()
-    location, spread = (_part(terms, predictors, rows, profiles, firsts) for terms in both)
+    sharing = people if firsts is None else np.bincount(profile, people)
+    location, spread = (Part(terms, *build_design(terms, profiles, sharing)) for terms in both)
     if any(terms.dropped_intercept for terms in both):
         notes.append(
             "The thresholds take the intercept's place, so a formula without one is fitted as "
@@ -159,55 +169,22 @@ def _complete_rows(
     return np.flatnonzero(complete)
 
 
-def distinct_rows(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray | None]:
+def distinct_rows(
+    columns: Sequence[np.ndarray], count: int
+) -> tuple[np.ndarray, np.ndarray | None]:
     """Each row's profile, and a row of each profile; or None if tallying would not pay."""
-    count = len(rows)
-    columns = [
-        values.array.codes if isinstance(values.dtype, pd.CategoricalDtype) else values.to_numpy()
-        for _, values in rows.items()
-    ]
     # A column with no repeats among its first rows is a measurement, and most rows will differ.
     if count > _GLANCE and any(len(pd.unique(x[:_GLANCE])) == _GLANCE for x in columns):
         return np.arange(count), None
     key, size = np.zeros(count, dtype=np.int64), 1
     for values in columns:
+        if size > 2**31:
+            key, uniques = pd.factorize(key)
+            if (size := len(uniques)) > max(0.9 * count, _GLANCE):
+                return np.arange(count), None
         codes, uniques = pd.factorize(values)
-        if size * len(uniques) > 2**62:
-            key, size = pd.factorize(key)[0], count
         key, size = key * len(uniques) + codes, size * len(uniques)
     profile, uniques = pd.factorize(key)
     examples = np.empty(len(uniques), dtype=np.intp)
     examples[profile] = np.arange(count)
     return profile, examples
-
-
-def _part(
-    terms: Terms,
-    predictors: Mapping[str, Predictor],
-    rows: pd.DataFrame,
-    profiles: pd.DataFrame,
-    firsts: np.ndarray | None,
-) -> Part:
-    # A transform such as scale(x) must learn from every row, not from the distinct ones.
-    source = rows if terms.has_code else profiles
-    _refuse_too_wide(terms, predictors, len(source))
-    design, matrix = build_design(terms, source)
-    for term, columns in design.terms.items():
-        if not columns:
-            raise DataError(f"{term} is the same in every row that is used. Remove it.")
-    return Part(terms, design, matrix[firsts] if terms.has_code and firsts is not None else matrix)
-
-
-def _refuse_too_wide(terms: Terms, predictors: Mapping[str, Predictor], rows: int) -> None:
-    widths = {
-        term: math.prod(max(len(predictors[name].levels or ()) - 1, 1) for name in names)
-        for term, names in terms.columns.items()
-    }
-    width = sum(widths.values())
-    if width > _MAX_COEFFICIENTS or width * rows > _MAX_DESIGN_VALUES:
-        widest = max(widths, key=lambda term: widths[term])
-        raise DataError(
-            f"The formula needs {width:,} coefficients ({widths[widest]:,} for {widest}) on "
-            f"{rows:,} rows. The limits are {_MAX_COEFFICIENTS} coefficients and "
-            f"{_MAX_DESIGN_VALUES:,} values. Pool some levels, or use compare for many groups."
-        )

@@ -15,6 +15,7 @@ from ordviz.models.estimates import WinProbability, label_index
 from ordviz.models.regression import averages
 from ordviz.models.regression import checks as checking
 from ordviz.models.regression.changes import Change
+from ordviz.models.regression.effects import AverageEffects
 from ordviz.models.regression.fitting import Fitted, TalliedCells
 from ordviz.models.regression.latent_line import LatentLine, Rows, checked_size
 from ordviz.models.regression.recipe import Recipe, merged_answers
@@ -110,7 +111,7 @@ class Regression(LatentLine):
             raise DataError(f"intercept must be True or False, not {intercept!r}.")
         data = fitted.data
         self.fitted, self._recipe, self._reported = fitted, recipe, Reported(fitted, intercept)
-        self._effects = averages.AverageEffects(fitted)
+        self._effects = AverageEffects(fitted)
         self.formula, self.scale, self.link = recipe.formula, recipe.scale, fitted.link
         self.structure, self.intercept, self.level = fitted.structure, bool(intercept), level
         self.answer_name, self.categories = data.answer_name, data.categories
@@ -206,8 +207,8 @@ class Regression(LatentLine):
     def effects(self, predictor: str | None = None, level: float | None = None) -> pd.DataFrame:
         """Average effects on each category's probability, by predictor, contrast and category.
 
-        A number's effect is per unit. A level's is against the first level, and that of a number
-        with no average slope, as in I(x > 5), is of its greatest value against its least.
+        A number's effect is per unit. A level's is against the first level. A number with no
+        average slope, as in I(x > 5), has other values set against its least: see `changes`.
         """
         names = list(self.predictors) if predictor is None else [predictor]
         return self._effects.table(names, self._level(level))

@@ -62,9 +62,7 @@ def _cells(data: Observations) -> pd.DataFrame:
     if data.weights is not None:
         cells["weights"] = data.weights
     keys, cells["counts"] = list(cells), data.people.astype(np.int64)
-    # A transform such as center(x) learns from rows, so tallying them would move its estimates.
-    if not (data.location.terms.has_code or data.scale.terms.has_code):
-        cells = cells.groupby(keys, as_index=False).sum()
+    cells = cells.groupby(keys, as_index=False).sum()
     return cells.drop(columns="counts") if (cells["counts"] == 1).all() else cells
 
 
