@@ -82,8 +82,13 @@ def _effects(scene: Scene) -> list[Control]:
     parts = {"both": "both", "coefficients": "coefficients", "average effects": "effects"}
     controls = _predictor_choice(scene)
     if levels:
-        name = f"Level to set against {shorten(track.levels[0], 120, 13)}"
-        access = (lambda s: track.checked(s.options["contrast"])), option("contrast")[1]
+        name = f"Level to set against {track.write(scene.model.changes(predictor)[0].baseline)}"
+
+        def chosen(scene: Scene) -> Any:
+            value = scene.options["contrast"]
+            return levels[-1] if value is None else track.checked(value)
+
+        access = chosen, option("contrast")[1]
         controls.append(Choice("contrast", name, *access, by_label(levels)))
     return [*controls, Choice("show", "Show", *option("show"), parts), *_fit_choices(scene)]
 

@@ -35,8 +35,10 @@ class Effect(NamedTuple):
 
 
 def contrasts_of(model: Regression, predictor: str) -> tuple[Any, ...]:
-    """The levels that can be set against the first. A number has none."""
-    return (find_predictor(model.predictors, predictor).levels or ())[1:]
+    """The levels, or steps of a number, to choose between. Most numbers have none."""
+    changes = model.changes(predictor)
+    is_choice = changes[0].kind == "level" or len(changes) > 1
+    return tuple(change.value for change in changes) if is_choice else ()
 
 
 def opening_contrast(model: Any, options: Options) -> Any:
@@ -44,29 +46,27 @@ def opening_contrast(model: Any, options: Options) -> Any:
     require_estimates(model, "effects")
     if not (levels := contrasts_of(model, options["predictor"])):
         return None
-    sizes = np.abs(_effects(model, options["predictor"])[1][:, :, 0]).sum(axis=1)
+    sizes = np.abs(_effects(model, options["predictor"])[:, :, 0]).sum(axis=1)
     return levels[int(sizes.argmax())]
 
 
 @remembered
-def _effects(model: Regression, predictor: str) -> tuple[str, Floats]:
-    """The first contrast's name, and figures of shape (contrasts, K, 3)."""
-    table = model.effects(predictor)
-    figures = 100 * table[["estimate", "lower", "upper"]].to_numpy()
-    return table.index[0][1], figures.reshape(-1, len(model.categories), 3)
+def _effects(model: Regression, predictor: str) -> Floats:
+    """Shape (contrasts, K, 3)."""
+    figures = 100 * model.effects(predictor)[["estimate", "lower", "upper"]].to_numpy()
+    return figures.reshape(-1, len(model.categories), 3)
 
 
 def _effect(model: Regression, predictor: str, contrast: Any) -> Effect:
-    track = Track(find_predictor(model.predictors, predictor))
-    first, figures = _effects(model, predictor)
-    if track.levels:
-        level = one_of("contrast", track.checked(contrast), track.levels[1:])
-        change = f"{track.phrase(level)} rather than {track.write(track.levels[0])}"
-        return Effect(change, *figures[track.levels.index(level) - 1].T)
-    one_of("contrast", contrast, [None])
-    if first == "per unit":
-        return Effect("", *figures[0].T)
-    return Effect(f"{track.phrase(track.high)} rather than {track.write(track.low)}", *figures[0].T)
+    track, at = Track(find_predictor(model.predictors, predictor)), -1
+    if track.levels or contrast is not None:
+        values = contrasts_of(model, predictor) or (None,)
+        at = values.index(one_of("contrast", track.checked(contrast), values))
+    change, figures = model.changes(predictor)[at], _effects(model, predictor)[at].T
+    if change.kind == "slope":
+        return Effect("", *figures)
+    words = f"{track.phrase(change.value)} rather than {track.write(change.baseline)}"
+    return Effect(words, *figures)
 
 
 def effects_chart(

@@ -6,6 +6,7 @@ import pytest
 import ordviz as ov
 from ordviz.drawing.marks import Bar, Dots, Line
 from ordviz.views.scene import Scene
+from tests.views.contract import check_view
 from tests.views.geometry import marks, words
 from tests.views.regression.regressions import health, of_kind, people, wine
 
@@ -62,6 +63,17 @@ def test_a_numbers_effect_is_the_average_slope():
 def test_a_step_is_not_called_an_effect_per_unit():
     chart = Scene.open(of_kind("curve and step"), "effects", predictor="year").chart()
     assert chart.headline.startswith("With year = 2006 rather than 1972")
+
+
+def test_each_step_of_a_number_can_be_drawn():
+    rows = people().assign(x=lambda rows: rows["x"].round())
+    model = ov.fit("y ~ I(x.between(3, 5)) + I(x > 7)", rows)
+    for contrast, x in ((4, 4), (9, 9), (None, 9)):
+        chart = Scene.open(model, "effects", contrast=contrast).chart()
+        assert chart.headline.startswith(f"With x = {x} rather than 1,")
+        change = 100 * model.predict({"x": [1, x]}).diff().iloc[1]
+        assert [bar.y1 for bar in marks(chart.panels[1], Bar)] == pytest.approx(change.tolist())
+    check_view(model, "effects")
 
 
 def test_superiority_of_contact_in_wine():
