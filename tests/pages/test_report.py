@@ -134,6 +134,33 @@ def test_a_reversal_that_rests_on_a_chance_gap_in_spread_is_not_stated():
     assert "the data cannot tell" in text and "is enough" not in text
 
 
+@pytest.mark.parametrize(
+    ("comparison", "low", "high", "said"),
+    [
+        (exact([0, 10], [15, 30]), True, True, "scale (the check at the low end is extrapolated)."),
+        (exact([0, 10], [15, 30]), False, True, "at the low end of the latent scale. That does"),
+        (exact([0, 10], [20, 21]), True, True, "agree (the checks at both ends are extrapolated)"),
+        (ov.compare(FLOOR), True, False, "percentile), extrapolated −4.32 against −2.98 lower"),
+        (exact([0, 10], [20, 21]), False, False, "checks agree."),
+    ],
+)
+def test_extrapolated_end_checks_are_marked(comparison, low, high, said, monkeypatch):
+    versus, flags = comparison.versus, {"low_end_extrapolated": low, "high_end_extrapolated": high}
+    monkeypatch.setattr(comparison, "versus", lambda group: versus(group).assign(**flags))
+    text = Page(comparison).text
+    assert said in text and text.count("percentile), extrapolated") == low + high
+    assert ("An extrapolated check" in text) == (low or high)
+
+
+def test_a_check_with_no_p_is_neither_passed_nor_failed(monkeypatch):
+    comparison = ov.compare({"A": [90, 9, 90, 9], "B": [9, 90, 9, 90]}, equal_variance=True)
+    checks = comparison.checks().assign(p=np.nan, note="Too sparse.")
+    monkeypatch.setattr(comparison, "checks", lambda: checks)
+    text = Page(comparison).text
+    assert "cannot test that" in text and "cannot check. Too sparse." in text
+    assert "Poor fit" not in text and "contradict" not in text
+
+
 def test_no_conclusion_is_about_a_tiny_group():
     # Only C, with three people, has latent figures.
     table = {"A": [30, 40, 0], "B": [0, 20, 60], "C": [1, 1, 1], "D": [0, 0, 2]}

@@ -18,7 +18,7 @@ class SkewFindings:
 
     def sentence(self) -> str:
         reversal, comparison = self._reversal, self._comparison
-        if comparison.equal_variance or comparison.counts.any().sum() == 2:
+        if comparison.equal_variance or any(x.kind == "two categories" for x in comparison.notes):
             return (
                 "No skew can reverse the latent means in this fit, but only because it gives "
                 "every group the same spread. That is an assumption, not a finding."
