@@ -3,14 +3,26 @@
 from ordviz.errors import DataError
 
 MAX_FILE_BYTES = 2 * 10**9
+MAX_SHEET_CELLS = 50_000_000
 MAX_CATEGORIES = 250
 MAX_GROUPS = 100_000
 
 
 def refuse_large_file(size: int) -> None:
-    """Raise if a file, or a workbook once unpacked, is past the limit."""
+    """Raise if a file, as it is or once unpacked, is past the limit."""
     if size > MAX_FILE_BYTES:
         raise DataError(
-            f"it holds {size / 1e6:,.0f} MB, and the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB. "
-            "Count the answers by group where the data lives (GROUP BY), and read those counts."
+            f"it holds at least {size / 1e6:,.0f} MB, and the limit is "
+            f"{MAX_FILE_BYTES / 1e6:,.0f} MB. Count the answers by group where the data lives "
+            "(GROUP BY), and read those counts."
+        )
+
+
+def refuse_large_sheet(name: str, rows: int, columns: int) -> None:
+    """Raise if the rectangle from a sheet's corner to its furthest values is past the limit."""
+    if rows * columns > MAX_SHEET_CELLS:
+        raise DataError(
+            f"sheet {name!r} reaches row {rows:,} and column {columns:,}, and the limit is "
+            f"{MAX_SHEET_CELLS:,} cells. Delete any stray cells far from the table, or save the "
+            "sheet as CSV."
         )

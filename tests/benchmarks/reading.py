@@ -10,10 +10,11 @@ import pandas as pd
 import pyreadstat
 
 import ordviz as ov
-from tests.benchmarks.table import at_most
+from tests.benchmarks.table import at_most, faster, seconds
 
 SCALE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 CSV_TARGET = 1.5
+WORKBOOK_TARGET = 4
 
 
 def survey(rows):
@@ -55,8 +56,11 @@ def time_text(folder):
 
 
 def time_binary(folder):
-    survey(20_000).to_excel(folder / "survey.xlsx", index=False)
-    yield against("xlsx, 20,000 rows", folder / "survey.xlsx", "read_excel", pd.read_excel)
+    survey(20_000).to_excel(book := folder / "survey.xlsx", index=False)
+    ours = seconds(lambda: ov.compare(ov.read(book), "answer", "region"))
+    # openpyxl is pandas' default, which it announces will change.
+    peers = {"`read_excel`": seconds(lambda: pd.read_excel(book, engine="openpyxl"))}
+    yield faster("xlsx, 20,000 rows", ours, peers, WORKBOOK_TARGET)
     people = survey(200_000)
     people["answer"] = people["answer"].map({label: at for at, label in enumerate(SCALE, 1)})
     labels = {"answer": dict(enumerate(SCALE, 1))}

@@ -99,7 +99,10 @@ def test_no_run_of_edits_loses_or_repeats_an_answer(edits):
 
 def test_an_unknown_order_shows_nothing_until_it_is_confirmed(start):
     person = start(FILES / "limesurvey.csv")
-    assert (person.picked("answer"), person.picked("group")) == ("Kantine", "Abteilung")
+    assert (person.picked("answer"), person.picked("group")) == (
+        "Wie zufrieden sind Sie? [Kantine]",
+        "Abteilung",
+    )
     order = ["unzufrieden", "teils/teils", "zufrieden", "sehr zufrieden"]
     for at, label in enumerate(order):
         person.edit("drop", label, onto=person.labels()[at])
@@ -109,9 +112,9 @@ def test_an_unknown_order_shows_nothing_until_it_is_confirmed(start):
         person.guide.figure()
     person.do("confirm")
     assert counts(person) == [[2, 1, 1, 0], [0, 1, 2, 1]]
-    person.pick("answer", "Parkplätze")
+    person.pick("answer", "Wie zufrieden sind Sie? [Parkplätze]")
     assert person.labels() == order and person.guide.value is None
-    person.pick("answer", "Kantine")
+    person.pick("answer", "Wie zufrieden sind Sie? [Kantine]")
     assert list(person.guide.value.categories) == order
 
 

@@ -1,4 +1,4 @@
-"""Turn the cells under a header into typed columns, with one row for each record."""
+"""Give a column of cells its type: numbers as numbers, and all else as it is written."""
 
 import re
 from collections import Counter
@@ -9,26 +9,48 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.files.headers import Layout
+from ordviz.data.files.likeness import is_error
 from ordviz.data.groups import natural_order
-from ordviz.errors import DataError, listing
+from ordviz.errors import DataError
 
 # By decimal mark: a number, with or without marks between its thousands.
 _NUMBERS = {
     ".": re.compile(r"[-+−]?((\d+|[1-9]\d{0,2}([, '’]\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?"),
     ",": re.compile(r"[-+−]?(\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?([eE][-+]?\d+)?"),
 }
-_BLANK_MARKS = {"na", "n/a", "#n/a", "nan", "null", "#null!", "\\n", ".", "-", "–"}
-_FOOTNOTE = re.compile(
-    r"```|#(?!N/A)|\*|©|(sources?|notes?) ?:|(exported|generated|downloaded|end of) ", re.I
-)
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
+_BLANK_MARKS = {"na", "n/a", "nan", "null", "\\n", ".", "-", "–"}
+# Postcode 02139, room 2E1, and IDs with more digits than a float holds.
+_CODE = re.compile(r"0\d+|\d+E\d+|\d{16,}")
+_VERSION = re.compile(r"\d+(\.(\d|[1-9]\d))?")
 _PEEK = 200
 
 
 def is_number(cell: str) -> bool:
     """Whether a cell spells a number, with either decimal mark."""
     return any(number.fullmatch(cell) for number in _NUMBERS.values())
+
+
+def could_be_versions(cells: Iterable[str]) -> bool:
+    """Whether numbers are all shaped like 2, 1.9 and 1.10."""
+    return all(map(_VERSION.fullmatch, cells))
+
+
+def are_codes(cells: set[str]) -> bool:
+    """Whether cells that spell numbers are names, whose spelling a number would lose.
+
+    A program pads all of a column's fractions or none, so 1.10 beside 1.9 is a version.
+
+    Examples
+    --------
+    >>> are_codes({"94110", "02139"}), are_codes({"1.9", "1.10"}), are_codes({"1.90", "1.10"})
+    (True, True, False)
+    """
+    if any(map(_CODE.fullmatch, cells)):
+        return True
+    if not could_be_versions(cells):
+        return False
+    fractions = {cell.partition(".")[2] for cell in cells}
+    return any(len(x) == 1 for x in fractions) and any(x[1:] == "0" for x in fractions)
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:
@@ -52,99 +74,38 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     return usual
 
 
-def tidy_table(body: pd.DataFrame, layout: Layout, decimal: str) -> pd.DataFrame:
-    """Name and type the columns of `body`, and drop the rows and columns that hold no data."""
-    body = body.reindex(columns=range(len(layout.names))).set_axis(layout.names, axis=1)
-    notes = list(layout.notes)
-    if (repeats := _repeated_headers(body, layout)).size:
-        body = body.drop(index=body.index[repeats])
-        notes.append(f"Skipped {repeats.size:,} repeated header row(s) further down.")
-    if footer := _footer(body):
-        body = body.iloc[: min(footer)]
-        notes.append(f"Skipped the lines under the table: {listing(footer.values(), 3)}.")
-    columns, marked = {}, {}
-    for name, values in body.items():
-        if (repeats.size or footer) and isinstance(values.dtype, pd.CategoricalDtype):
-            values = values.cat.remove_unused_categories()
-        columns[name], marks = _typed(values, decimal)
-        if marks:
-            marked[name] = marks
-    frame = _without_empties(pd.DataFrame(columns, copy=False), layout)
-    frame.attrs = {"notes": notes, "questions": layout.questions, "declared_missing": marked}
-    return frame
-
-
-def _repeated_headers(body: pd.DataFrame, layout: Layout) -> np.ndarray:
-    """The positions of rows that copy a header row, as where two exports were pasted together."""
-    found = [np.empty(0, dtype=np.intp)]
-    for header in layout.header:
-        cells = [(body.iloc[:, at], cell) for at, cell in enumerate(header) if cell]
-        words = [(values, cell) for values, cell in cells if isinstance(lb.tidy_answer(cell), str)]
-        if len(cells) < 2 or not words or any(values.dtype.kind != "O" for values, _ in words):
-            continue
-        values, word = max(words, key=lambda pair: isinstance(pair[0].dtype, pd.CategoricalDtype))
-        rows = np.flatnonzero((values == word).to_numpy(dtype=bool))
-        for values, cell in cells:
-            rows = rows[[str(lb.tidy(value)) == cell for value in values.iloc[rows]]]
-        found.append(rows)
-    return np.unique(np.concatenate(found))
-
-
-def _footer(body: pd.DataFrame) -> dict[int, str]:
-    """Closing lines that are no record, by position: a footnote, or a total that adds up."""
-    footer: dict[int, str] = {}
-    for at in range(len(body) - 1, max(len(body) - _PEEK, 0), -1):
-        labels = enumerate(map(lb.tidy_answer, body.iloc[at]))
-        cells = {column: label for column, label in labels if label is not None}
-        if not cells:
-            continue
-        first, *others = cells.values()
-        if not isinstance(first, str):
-            break
-        if others:
-            is_footer = bool(_TOTAL.fullmatch(first)) and _adds_up(body.iloc[:at], cells)
-        else:
-            is_footer = bool(_FOOTNOTE.match(first) or _TOTAL.fullmatch(first))
-        if not is_footer or body.shape[1] == 1:
-            break
-        footer = {at: first} | footer
-    return footer
-
-
-def _adds_up(above: pd.DataFrame, cells: dict[int, Any]) -> bool:
-    sums = [
-        np.isclose(pd.to_numeric(above.iloc[:, at].astype(object), errors="coerce").sum(), total)
-        for at, total in cells.items()
-        if isinstance(total, int | float)
-    ]
-    return bool(sums) and all(sums)
-
-
-def _typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
-    """Numbers as numbers, text without stray spaces, and how often "NA" stood for a number."""
+def typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
+    """Numbers as numbers, text without stray spaces, and how often each mark stood for a blank."""
     if values.dtype.kind != "O" or _is_unique_text(values):
-        return _whole(values), {}
+        return whole(values), {}
     is_categorical = isinstance(values.dtype, pd.CategoricalDtype)
     codes, uniques = (
         (values.array.codes, values.dtype.categories) if is_categorical else lb.factorize(values)
     )
-    labels = [lb.tidy(value) for value in uniques]
+    cells = [lb.tidy(value) for value in uniques]
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    errors = set(filter(is_error, texts))
+    blanks = errors | {text for text in texts if lb.key(text) in _BLANK_MARKS}
+    numbers = _as_numbers([None if cell in blanks else cell for cell in cells], decimal)
     # Only among numbers is "NA" sure to be a blank: among words it may be North America.
-    blanks = {at: str(label) for at, label in enumerate(labels) if lb.key(label) in _BLANK_MARKS}
-    numbers = _as_numbers([None if at in blanks else x for at, x in enumerate(labels)], decimal)
+    blanks = errors if numbers is None else blanks
+    marks = Counter[str]()
+    for at, cell in enumerate(cells):
+        if cell in blanks:
+            marks[cell] += int((codes == at).sum())
+    labels = [None if cell in blanks else cell for cell in cells]
     if numbers is not None:
-        marks = Counter[str]()
-        for at, mark in blanks.items():
-            marks[mark] += int((codes == at).sum())
-        return _whole(pd.Series(np.append(numbers, np.nan)[codes], values.index)), dict(marks)
+        if not (texts - blanks and are_codes(set(map(str, set(labels) - {None})))):
+            return whole(pd.Series(np.append(numbers, np.nan)[codes], values.index)), dict(marks)
+        labels = [None if label is None else str(label) for label in labels]
     if is_categorical:
         distinct = pd.Categorical(labels, sorted(set(labels) - {None}, key=natural_order))
-        cells = pd.Categorical.from_codes(
+        column = pd.Categorical.from_codes(
             np.append(distinct.codes, distinct.codes.dtype.type(-1))[codes], dtype=distinct.dtype
         )
     else:
-        cells = pd.Series(labels, dtype=object).infer_objects().array.take(codes, allow_fill=True)
-    return pd.Series(cells, values.index, copy=False), {}
+        column = pd.Series(labels, dtype=object).infer_objects().array.take(codes, allow_fill=True)
+    return pd.Series(column, values.index, copy=False), dict(marks)
 
 
 def _is_unique_text(values: pd.Series) -> bool:
@@ -152,7 +113,8 @@ def _is_unique_text(values: pd.Series) -> bool:
     first = values.iloc[:_PEEK].dropna()
     if len(values) < 100 * _PEEK or len(first) < _PEEK or first.nunique() < _PEEK:
         return False
-    return not is_number(str(first.iloc[0]).strip())
+    texts = {cell for cell in first if isinstance(cell, str)}
+    return not is_number(str(first.iloc[0]).strip()) or are_codes(texts)
 
 
 def _as_numbers(labels: list[Any], decimal: str) -> list[float] | None:
@@ -163,13 +125,11 @@ def _as_numbers(labels: list[Any], decimal: str) -> list[float] | None:
         if all(_NUMBERS[mark].fullmatch(label) for label in present if isinstance(label, str)):
             plain = str.maketrans({**dict.fromkeys(".,'’ "), mark: ".", "−": "-"})
             spelt = (x.translate(plain) if isinstance(x, str) else x for x in labels)
-            numbers = [np.nan if x is None else float(x) for x in spelt]
-            # Longer IDs would lose digits as floats, and then run together.
-            return None if any(abs(number) > 2**53 for number in numbers) else numbers
+            return [np.nan if x is None else float(x) for x in spelt]
     return None
 
 
-def _whole(values: pd.Series) -> pd.Series:
+def whole(values: pd.Series) -> pd.Series:
     """Whole numbers as integers, unless some are missing."""
     if values.dtype.kind != "f":
         return values
@@ -179,19 +139,3 @@ def _whole(values: pd.Series) -> pd.Series:
         for part in (numbers[:_PEEK], numbers)
     )
     return values.astype("int64") if is_whole else values
-
-
-def _without_empties(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """Drop empty rows, and empty columns with no name. A question nobody answered stays."""
-    unnamed = [
-        name for at, name in enumerate(layout.names) if not any(row[at] for row in layout.header)
-    ]
-    frame = frame.drop(columns=[name for name in unnamed if frame[name].isna().all()])
-    empty = np.arange(len(frame))
-    # Numbers are quickest to check, and seldom leave any row in question.
-    for name in sorted(frame.columns, key=lambda name: frame[name].dtype.kind == "O"):
-        empty = empty[frame[name].iloc[empty].isna().to_numpy()]
-        if not empty.size:
-            return frame.reset_index(drop=True)
-    kept = frame.drop(index=frame.index[empty]).reset_index(drop=True)
-    return pd.DataFrame({name: _whole(values) for name, values in kept.items()})

@@ -1,30 +1,28 @@
 """Read CSV and TSV files."""
 
-import codecs
 import csv
 import io
 import re
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import chain, filterfalse, groupby, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from typing import BinaryIO, TextIO
 
-import chardet
 import pandas as pd
 
-from ordviz.data.files.cells import decimal_mark, is_number, tidy_table
+from ordviz.data import labels as lb
+from ordviz.data.files.cells import are_codes, could_be_versions, decimal_mark, is_number
+from ordviz.data.files.decoding import codec_name, guess_encoding
 from ordviz.data.files.headers import SAMPLE_ROWS, Layout, find_layout
 from ordviz.data.files.likeness import Row, as_text, filled
+from ordviz.data.files.records import tidy_table
 from ordviz.errors import DataError
 
 # On a tie the earlier wins: commas are common inside cells, and tabs are not.
 _SEPARATORS = "\t;|,"
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs", *(f"cp{n}" for n in range(1250, 1259))),
-)
 _LARGE_FILE_BYTES = 5_000_000
+_LONGEST_LINE_BYTES = 100_000
 _MARKUP = re.compile(
     # A header may carry a tag such as <b>; a document opens with one of its own, or with one alone.
     r'\s*(<([?!]|(html|head|body|meta|table)\b|\w[^>]*>\s*$)|\[?\s*\{\s*("|$)|\[\s*$)',
@@ -51,10 +49,11 @@ def read_delimited(
     skip_rows: int | None,
 ) -> pd.DataFrame:
     """Read text in columns, finding whatever is not given."""
-    encoding = _codec(encoding or _detect(file))
+    encoding, notes = guess_encoding(file) if encoding is None else (codec_name(encoding), [])
     is_large = file.seek(0, io.SEEK_END) > _LARGE_FILE_BYTES
+    last_line = _last_line(file, encoding)
     file.seek(0)
-    text = io.TextIOWrapper(file, encoding, newline="")
+    text = io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
     try:
         if _MARKUP.match(text.readline(1000)):
             raise DataError("it holds a web page, XML or JSON, not a table. Export it as CSV.")
@@ -63,45 +62,21 @@ def read_delimited(
         layout = _fit_rows(sample, find_layout(sample.rows, header_rows, skip_rows))
         people = sample.rows[layout.first_person :]
         decimal = decimal or decimal_mark(chain.from_iterable(people), sample.separator)
-        coded = _repeating_text(people) if is_large else []
-        body = _body(text, sample, layout, decimal, coded)
+        columns = dict(enumerate([*filter(None, cells)] for cells in zip_longest(*people)))
+        types = {at: kind for at in columns if (kind := _text_type(columns[at], is_large))}
+        body = _body(text, sample, layout, decimal, types)
+        if narrower := _narrower_later(body, columns):
+            body = _body(text, sample, layout, decimal, dict.fromkeys(narrower, "str") | types)
     except UnicodeError:
         raise DataError(
-            f"its text is not {encoding}. Pass the right encoding=, such as 'cp1252' or 'utf-8', "
-            "or save it again as CSV UTF-8."
+            f"its text is not {encoding}, or it stops inside a letter. Pass the right encoding=, "
+            "such as 'cp1252' or 'utf-8', or save it again as CSV UTF-8."
         ) from None
     finally:
         text.detach()  # or the caller's upload would be closed with it
-    return tidy_table(body, layout, decimal)
-
-
-def _telling_bytes(file: BinaryIO) -> bytes:
-    """From just before the first accent, which may be on the last line; with none, the start."""
-    block = next(filterfalse(bytes.isascii, iter(lambda: file.read(2**16), b"")), None)
-    if block is None:
-        file.seek(0)
-        return file.read(10_000)
-    accent = len(block) - len(block.lstrip(bytes(range(128))))
-    return block[accent // 1024 * 1024 :] + file.read(2**18)
-
-
-def _detect(file: BinaryIO) -> str:
-    data = _telling_bytes(file)
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise DataError(
-            "it is not text, so it is damaged or another kind of file under this name. Give it "
-            "its true ending (such as .xlsx), or export it again."
-        )
-    return encoding
-
-
-def _codec(encoding: str) -> str:
-    try:
-        name = codecs.lookup(encoding).name
-    except LookupError:
-        raise DataError(f"encoding={encoding!r} is unknown. Try 'utf-8' or 'cp1252'.") from None
-    return "utf-8-sig" if name == "utf-8" else name
+    frame = tidy_table(body, layout, decimal, last_cells=_short_end(last_line, sample, layout))
+    frame.attrs.update(encoding=encoding, notes=notes + frame.attrs["notes"])
+    return frame
 
 
 def _sample(text: TextIO, separator: str) -> _Sample:
@@ -185,18 +160,53 @@ def _fit_rows(sample: _Sample, layout: Layout) -> Layout:
     )
 
 
-def _repeating_text(people: list[Row]) -> list[int]:
-    """The columns to hold as Categoricals, which spares a large file a string for every cell."""
-    columns = ([*filter(None, cells)] for cells in zip_longest(*people))
+def _last_line(file: BinaryIO, encoding: str) -> str:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    start = file.read(4)  # which holds any mark of the byte order
+    file.seek(max(size - _LONGEST_LINE_BYTES, 4) // 4 * 4)
+    text = (start + file.read()).decode(encoding, "ignore").rstrip("\r\n")
+    return text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+
+
+def _short_end(last_line: str, sample: _Sample, layout: Layout) -> int | None:
+    """How many cells the last line has, if it stops short and the lines before it do not."""
+    if last_line.count('"') % 2 or not lb.tidy(last_line.replace(sample.separator, "")):
+        return None  # the end of a cell of several lines, or an empty row
+    cells = len(next(csv.reader([last_line], delimiter=sample.separator, skipinitialspace=True)))
+    widths = [len(row) for row in sample.rows[layout.first_person :] if any(row)][:-1]
+    return cells if widths and cells < min(widths) == max(widths) else None
+
+
+def _text_type(cells: list[str], is_large: bool) -> str | None:
+    """The type in which to read a column that pandas should not type, from its first cells."""
+    distinct = set(cells)
+    numbers = set(filter(is_number, distinct))
+    is_repeating = len(distinct) < 0.9 * len(cells)
+    # The 1.10 that shows 1.1 to be a version may come on the last line.
+    is_dotted = any("." in cell for cell in numbers) and could_be_versions(numbers)
+    if not cells or are_codes(numbers) or (is_repeating and is_dotted):
+        return "str"
+    is_worded = 2 * sum(cell in numbers for cell in cells) < len(cells)
+    # A Categorical spares a large file a string for every cell.
+    return "category" if is_large and is_repeating and is_worded else None
+
+
+def _narrower_later(body: pd.DataFrame, columns: dict[int, list[str]]) -> list[int]:
+    """Columns that open with digits of one width and then get smaller, as when zeros are lost."""
     return [
         at
-        for at, cells in enumerate(columns)
-        if len(set(cells)) < 0.9 * len(cells) and 2 * sum(map(is_number, cells)) < len(cells)
+        for at, cells in columns.items()
+        if len(widths := set(map(len, cells))) == 1
+        and min(widths) > 2
+        and all(map(str.isdecimal, cells))
+        and body[at].dtype.kind in "iuf"
+        and body[at].min() < 10 ** (min(widths) - 1)
     ]
 
 
 def _body(
-    text: TextIO, sample: _Sample, layout: Layout, decimal: str, coded: list[int]
+    text: TextIO, sample: _Sample, layout: Layout, decimal: str, types: dict[int, str]
 ) -> pd.DataFrame:
     skipped = sample.ends[layout.first_person - 1] if layout.first_person else 0
     text.seek(0)
@@ -214,7 +224,7 @@ def _body(
                 sep=sample.separator,
                 header=None,
                 names=range(len(layout.names)),
-                dtype=dict.fromkeys(coded, "category"),
+                dtype=types,
                 decimal=decimal,
                 keep_default_na=False,
                 na_values=[""],

@@ -7,10 +7,11 @@ from ordviz.errors import DataError
 
 
 def file_reader(module: str) -> ModuleType:
-    """Import a library of the `files` extra, or say how to install it."""
+    """Import a library of one of the extras, or say how to install it."""
     try:
         return import_module(module)
     except ImportError:
+        package = module.partition(".")[0].replace("_", "-")
         raise DataError(
-            f"this kind of file needs {module}. Install it with: pip install {module}"
+            f"this kind of file needs {package}. Install it with: pip install {package}"
         ) from None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ordviz.data import labels as lb
 from ordviz.data.files.likeness import Row, compare_row, filled
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 50
@@ -24,7 +25,7 @@ class Layout:
     questions: dict[str, str]
     header: list[Row]
     first_person: int
-    notes: list[str]
+    notes: list[Note]
 
 
 def find_layout(rows: list[Row], header_rows: int | None, skip_rows: int | None) -> Layout:
@@ -49,13 +50,11 @@ def find_layout(rows: list[Row], header_rows: int | None, skip_rows: int | None)
     header, notes = sheet[start : start + depth], []
     if start:
         titles = listing((" ".join(filter(None, row)) for row in sheet[:start]), 3)
-        notes.append(f"Skipped the title above the table: {titles}.")
+        notes.append(Note("title", f"Skipped the title above the table: {titles}."))
     if depth != 1:
-        notes.append(
-            f"Joined {depth} header rows into the column names."
-            if depth
-            else "Found no header row, so the columns are numbered."
-        )
+        joined = f"Joined {depth} header rows into the column names."
+        numbered = "Found no header row, so the columns are numbered."
+        notes.append(Note("header", joined if depth else numbered))
     names, questions = _names(header, width)
     places.append(len(rows))
     return Layout(names, questions, header, places[min(start + depth, len(sheet))], notes)

@@ -12,6 +12,11 @@ from ordviz.data.answers.scales import is_non_answer, is_scale_wording
 Row = list[str]
 
 _FIGURE = re.compile(r"[-+−$€£]?[\d.,]*\d[\d\s.,:/T+Z%-]*( ?[AP]M)?( [A-Z]{3,4}[-+\d:]*)?", re.I)
+# As Excel and LibreOffice write them in English, German, French, Spanish and Portuguese.
+_ERROR = re.compile(
+    r"#[¡¿]?(VALUE|WERT|VALEUR|VALOR|DIV/0|REF|BEZUG|NAME|NOME?|NOMBRE|N[UÚ]M|ZAHL|NULL?|NULO|SPILL|"
+    r"CALC|BLOCKED|UNKNOWN|FIELD|CONNECT|BUSY|PYTHON|ERROR|DATA) ?[!?]|#N/?[ADV]|Err:\d{3}"
+)
 _ROWS_COMPARED = 100
 
 
@@ -47,6 +52,11 @@ def as_text(cells: Iterable[Any]) -> Row:
     return ["" if label is None else str(label) for label in map(lb.tidy, cells)]
 
 
+def is_error(cell: str) -> bool:
+    """Whether a cell is what a spreadsheet shows for a formula that failed, such as #VALUE!."""
+    return _ERROR.fullmatch(cell) is not None
+
+
 def filled(row: Row) -> set[int]:
     """The positions of the cells that hold something."""
     return {at for at, cell in enumerate(row) if cell}
@@ -70,7 +80,8 @@ def compare_row(row: Row, below: list[Row]) -> Likeness:
     clashes = []
     for at in filled(row):
         cell = row[at]
-        column = [lb.key(other[at]) for other in below if other[at]]
+        keys = {x: lb.key(x) for x in {other[at] for other in below} if x and not is_error(x)}
+        column = [keys[other[at]] for other in below if other[at] in keys]
         distinct = {value for value in set(column) if not is_non_answer(value)}
         are_figures = 5 * sum(map(_is_figure, distinct)) >= 4 * len(distinct) > 0
         if _is_figure(cell):
@@ -79,7 +90,7 @@ def compare_row(row: Row, below: list[Row]) -> Likeness:
             # A tick box holds its own item's name or nothing, so that recurrence is no evidence.
             is_evidence = len(distinct) > 1 or len(column) == len(below)
             matches, repeats = matches + is_evidence, repeats + is_evidence
-        elif is_non_answer(cell):
+        elif is_non_answer(cell) or is_error(cell):
             continue
         elif are_figures:
             clashes.append(cell)

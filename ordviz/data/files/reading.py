@@ -8,24 +8,34 @@ from typing import BinaryIO
 
 import pandas as pd
 
+from ordviz.data.files.archives import gunzipped, unzipped, zipped_names
+from ordviz.data.files.decoding import ENCODINGS
 from ordviz.data.files.delimited import read_delimited
 from ordviz.data.files.labelled import read_labelled
-from ordviz.data.files.spreadsheets import list_sheets, read_spreadsheet
+from ordviz.data.files.parquet import read_parquet
+from ordviz.data.files.previews import without_previews
+from ordviz.data.files.spreadsheets import list_sheets, named_sheet, read_spreadsheet
 from ordviz.data.limits import refuse_large_file
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
+
+__all__ = ["ENCODINGS", "KINDS", "read", "refuse_unreadable", "sheet_names"]
 
 Source = str | os.PathLike[str] | BinaryIO
 
-KINDS = {
+_TABLES = {
     ".csv": "text",
     ".tsv": "text",
     ".txt": "text",
-    ".xlsx": "Excel",
-    ".xlsm": "Excel",
+    ".xlsx": "workbook",
+    ".xlsm": "workbook",
+    ".xls": "workbook",
+    ".ods": "workbook",
     ".sav": "SPSS",
     ".zsav": "SPSS",
     ".dta": "Stata",
+    ".parquet": "Parquet",
 }
+KINDS = _TABLES | {".zip": "zip", ".gz": "gzip"}
 
 
 def read(
@@ -37,17 +47,18 @@ def read(
     header_rows: int | None = None,
     skip_rows: int | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, SPSS or Stata file, with one row for each record in it.
+    """Read a CSV, workbook, SPSS, Stata or Parquet file, with one row for each record in it.
 
     Separators, titles and the header rows of survey tools are found from the file, so the
-    options are seldom needed.
+    options are seldom needed. The file may be packed in a .zip or a .gz.
 
     Parameters
     ----------
     path : str, path or binary file
         A file object needs a ``name`` with the file's ending.
     sheet : str or int, optional
-        A workbook's sheet, by name or from 0. Needed when several sheets hold tables.
+        A workbook's sheet, by name or from 0. Needed when several sheets hold tables, or to
+        choose among the files in a .zip.
     encoding : str, optional
         The text's encoding, such as ``"cp1252"``.
     decimal : {".", ","}, optional
@@ -62,7 +73,7 @@ def read(
     DataFrame
         Its ``attrs`` hold ``"notes"`` (what was skipped, joined or blanked), ``"questions"`` (the
         full wording, by column), ``"declared_missing"`` (people by column and missing code),
-        ``"file"``, ``"rows"`` and, for a workbook, ``"sheet"``.
+        ``"file"``, ``"rows"``, a workbook's ``"sheet"`` and a text file's ``"encoding"``.
 
     Examples
     --------
@@ -78,9 +89,13 @@ def read(
     ["Skipped the title above the table: 'Staff poll'."]
     """
     _check_options(decimal, header_rows=header_rows, skip_rows=skip_rows)
-    with _opened(path) as (name, kind, file):
-        if sheet is not None and kind != "Excel":
-            raise DataError("only Excel workbooks have sheets. Leave sheet= out.")
+    with _opened(path) as (name, packed):
+        member = None
+        if len(members := _members(name, packed)) > 1:
+            member, sheet = _chosen_member(members, sheet), None
+        kind, file = _unpacked(name, packed, member)
+        if sheet is not None and kind != "workbook":
+            raise DataError("only workbooks have sheets. Leave sheet= out.")
         if kind == "text":
             frame = read_delimited(
                 file,
@@ -89,20 +104,25 @@ def read(
                 header_rows=header_rows,
                 skip_rows=skip_rows,
             )
-        elif kind == "Excel":
+        elif kind == "workbook":
             frame = read_spreadsheet(
                 file, sheet=sheet, decimal=decimal, header_rows=header_rows, skip_rows=skip_rows
             )
         else:
-            frame = read_labelled(file, kind, encoding=encoding)
+            is_parquet = kind == "Parquet"
+            frame = (
+                read_parquet(file) if is_parquet else read_labelled(file, kind, encoding=encoding)
+            )
+            frame, previews = without_previews(frame, frame.attrs["questions"])
+            frame.attrs["notes"] = frame.attrs["notes"] + previews
         if frame.empty:
             raise DataError("it has no rows of data. Export it with its responses.")
-    frame.attrs.update(file=name, rows=len(frame))
+    frame.attrs.update(file=name, rows=len(frame), **({"sheet": member} if member else {}))
     return frame
 
 
 def sheet_names(path: Source) -> list[str]:
-    """The visible sheets of a workbook that hold something. Other kinds of file have none.
+    """What `sheet=` can choose: a workbook's visible, filled sheets, or a .zip's several files.
 
     Examples
     --------
@@ -113,8 +133,12 @@ def sheet_names(path: Source) -> list[str]:
     >>> sheet_names(upload)
     ['Spring']
     """
-    with _opened(path) as (_, kind, file):
-        return list_sheets(file) if kind == "Excel" else []
+    with _opened(path) as (name, packed):
+        if len(members := _members(name, packed)) > 1:
+            return members
+        if _kind_of(members[0] if members else name) != "workbook":
+            return []
+        return list_sheets(_unpacked(name, packed, None)[1])
 
 
 def _check_options(decimal: str | None, **row_counts: int | None) -> None:
@@ -126,8 +150,8 @@ def _check_options(decimal: str | None, **row_counts: int | None) -> None:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[tuple[str, str, BinaryIO]]:
-    """A file's name, kind and contents. Errors raised meanwhile finish "Cannot read NAME: …"."""
+def _opened(source: Source) -> Iterator[tuple[str, BinaryIO]]:
+    """A file's name and contents. Errors raised meanwhile finish "Cannot read NAME: …"."""
     is_path = isinstance(source, str | os.PathLike)
     if not is_path and not (hasattr(source, "read") and hasattr(source, "name")):
         raise DataError(
@@ -135,10 +159,38 @@ def _opened(source: Source) -> Iterator[tuple[str, str, BinaryIO]]:
         )
     name = Path(source if isinstance(source, str | os.PathLike) else str(source.name)).name
     with _naming(name):
-        kind = _kind_of(name)
+        _kind_of(name)
         with _open(source) as file:
             _check_contents(file)
-            yield name, kind, file
+            yield name, file
+
+
+def _members(name: str, file: BinaryIO) -> list[str]:
+    """The files in a .zip that can be read. No other kind has any."""
+    if _kind_of(name) != "zip":
+        return []
+    if members := zipped_names(file, lambda member: Path(member).suffix.lower() in _TABLES):
+        return members
+    raise DataError(f"it holds no file that ends in {', '.join(_TABLES)}. Pack one of those.")
+
+
+def _chosen_member(members: list[str], sheet: str | int | None) -> str:
+    if sheet is None:
+        raise DataError(
+            f"it holds several files: {listing(members)}. Choose one, as in sheet={members[0]!r}."
+        )
+    return named_sheet(members, sheet)
+
+
+def _unpacked(name: str, file: BinaryIO, member: str | None) -> tuple[str, BinaryIO]:
+    """The kind and contents of the file itself, or of the one that is packed in it."""
+    if _kind_of(name) == "zip":
+        name = member or _members(name, file)[0]
+        file = unzipped(file, name)
+    elif name.lower().endswith(".gz"):
+        file = gunzipped(file)
+    _check_contents(file)
+    return _kind_of(name), file
 
 
 def refuse_unreadable(name: str, size: int) -> None:
@@ -157,10 +209,13 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def _kind_of(name: str) -> str:
-    kind = KINDS.get(Path(name).suffix.lower())
+    """What a file holds: for a .gz, what its name says is inside."""
+    inner = name.lower().removesuffix(".gz")
+    kind = (KINDS if inner == name.lower() else _TABLES).get(Path(inner).suffix)
     if kind is None:
         raise DataError(
-            f"ordviz reads files that end in {', '.join(KINDS)}. Save it as one of those."
+            f"ordviz reads files that end in {', '.join(_TABLES)}, as they are or packed "
+            "(poll.zip, poll.csv.gz). Save it as one of those."
         )
     return kind
 

@@ -77,22 +77,6 @@ def test_any_content_is_read_or_refused(read_upload, content):
     assert frame.columns.is_unique
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-8", "utf-16"])
-def test_the_encodings_that_excel_writes(read_upload, encoding):
-    text = "Büro\tWie häufig?\nKöln\tsehr häufig\nMünchen\tselten\nKöln\tgelegentlich\n"
-    frame = read_upload(text.encode(encoding), "poll.txt")
-    assert frame["Büro"].tolist() == ["Köln", "München", "Köln"]
-
-
-def test_an_accent_far_down_the_file(read_upload):
-    frame = read_upload("city,mood\n" + "Paris,1\n" * 50_000 + "Besançon,2\n")
-    assert frame["city"].iloc[-1] == "Besançon"
-
-
-def test_encoding_overrides(read_upload):
-    assert list(read_upload("šum,b\nx,1\n".encode("cp852"), encoding="cp852")) == ["šum", "b"]
-
-
 @pytest.mark.parametrize(
     ("text", "columns"),
     [
@@ -180,7 +164,7 @@ def test_the_layout_can_be_stated(read_upload):
         ("team;n\nA;1.200\n", {}, "decimal="),
         (b"team,mood\nK\xf6ln,1\n", {"encoding": "utf-8"}, "encoding="),
         ("a\n1\n", {"encoding": "klingon"}, "unknown"),
-        ("a\n1\n", {"sheet": "x"}, "only Excel"),
+        ("a\n1\n", {"sheet": "x"}, "only workbooks"),
         ("a\n1\n", {"header_rows": -1}, "0 or more"),
     ],
 )
@@ -214,23 +198,6 @@ def test_a_header_may_start_with_a_tag(read_upload):
             read_upload(page)
 
 
-@pytest.mark.parametrize(
-    ("encoding", "label"),
-    [
-        ("utf-8", "とても満足しています"),
-        ("utf-16", "très satisfait"),
-        ("cp1252", "très satisfait, déçu"),
-        ("cp1251", "очень доволен"),
-        ("gb18030", "非常满意这个服务"),
-    ],
-)
-@pytest.mark.parametrize("shift", range(3))
-def test_a_long_file_whose_accents_start_late(read_upload, encoding, label, shift):
-    # Shifting the text makes the sampled bytes end inside a letter.
-    text = f"mood;team{'s' * shift}\n" + "fine;A\n" * 12_000 + f"{label};B\n" * 20_000
-    assert (read_upload(text.encode(encoding))["mood"] == label).sum() == 20_000
-
-
 @pytest.mark.parametrize("separator", [",", "\t", "|"])
 @pytest.mark.parametrize(("titles", "people"), [(2, 1), (3, 1), (3, 2)])
 def test_titles_with_semicolons_do_not_pass_for_a_short_table(
@@ -246,3 +213,44 @@ def test_footnotes_with_commas_do_not_pass_for_the_table(read_upload):
     notes = "Source: ward survey, spring, nights\nNote: adults, awake, consenting\n"
     frame = read_upload("site;pain\n" + "North;Mild\nSouth;None\n" * 3 + "\n" + notes)
     assert frame["pain"].tolist() == ["Mild", "None"] * 3
+
+
+def test_a_file_cut_short_is_noted(faults):
+    frame = ov.read(faults / "cut_short.csv")
+    assert frame["answer"].value_counts()["Agree"] == 9
+    (note,) = frame.attrs["notes"]
+    assert note.kind == "cut short" and "2 of 4 cells" in note
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("end", "team", "score"),
+    [("Sales,1", "Sales", None), ("Sales,7", "Sales", 7), ("Sales,\n", "Sales", None)],
+)
+def test_a_cell_that_may_be_cut_in_half_is_left_out(read_upload, encoding, end, team, score):
+    text = "team,score,town\n" + "Sales,10,X\nSupport,1,Y\n" * 400 + end
+    frame = read_upload(text.encode(encoding))
+    last = frame.iloc[-1]
+    assert (last["team"], None if pd.isna(last["score"]) else last["score"]) == (team, score)
+    assert [note.kind for note in frame.attrs["notes"]] == ["cut short"]
+
+
+def test_half_a_name_is_no_group(read_upload):
+    frame = read_upload("score,team,town\n1,Sales,X\n2,Support,Y\n3,Sup")
+    assert set(frame["team"].dropna()) == {"Sales", "Support"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,1,x\nB,2,y\nA,3,",
+        "A,1,x\nB,2\nA,3",
+        'A,1,x\nB,2,y\nA,3,"two\nlines"',
+        "A,1,x\nB,2,y\nA,3,z\n,\n \n",
+        "A,1,x\nB,2,y\nA,3,z\nSource: our poll",
+    ],
+)
+def test_a_whole_file_is_not_called_cut_short(read_upload, rows):
+    frame = read_upload("team,score,remark\n" + rows)
+    assert frame["score"].tolist() == [1, 2, 3]
+    assert "cut short" not in [note.kind for note in frame.attrs["notes"]]

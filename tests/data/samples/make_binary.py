@@ -1,8 +1,10 @@
-"""Write the binary samples in this folder: python tests/data/files/make_binary.py
+"""Write the binary samples in this folder: python tests/data/samples/make_binary.py
 
-Like the text samples, they hold one made-up poll of nine people.
+Like the text samples, most hold one made-up poll of nine people. It needs LibreOffice.
 """
 
+import subprocess
+import tempfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -36,6 +38,32 @@ def microsoft_forms() -> None:
     book.save(FOLDER / "microsoft_forms.xlsx")
 
 
+def worked() -> None:
+    """A sheet with merged cells, hidden rows and failed formulas, as LibreOffice saves it."""
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "Poll"
+    for row in (["Staff poll"], [], ["team", "postcode", "score", "mood", "sent"]):
+        sheet.append(row)
+    scores = ['="a"+1', 2, "=1+2", "=1/0", 5, 4]
+    moods = ["Poor", "Good", "=NA()", "Good", "Fair", "Poor"]
+    for at, cells in enumerate(zip("AAABBB", ["02139", "94110"] * 3, scores, moods, strict=True)):
+        sheet.append([*cells, datetime(2024, 3, 4, at)])
+    sheet.merge_cells("A4:A6")
+    for row in (5, 8):
+        sheet.row_dimensions[row].hidden = True
+    book.create_sheet("Empty")
+    lists = book.create_sheet("Lists")
+    lists.append(["Poor", 1])
+    lists.append(["Fair", 2])
+    lists.sheet_state = "hidden"
+    with tempfile.TemporaryDirectory() as scratch:
+        book.save(draft := Path(scratch) / "worked.xlsx")
+        for ending in ("xlsx", "xls", "ods"):
+            command = ["soffice", "--headless", "--convert-to", ending, "--outdir", FOLDER, draft]
+            subprocess.run(command, check=True)
+
+
 def labelled(write, name: str, missing_code, **declaration) -> None:
     write(
         pd.DataFrame({"team": TEAM_CODES, "canteen": [*ANSWER_CODES, missing_code]}),
@@ -48,5 +76,6 @@ def labelled(write, name: str, missing_code, **declaration) -> None:
 
 if __name__ == "__main__":
     microsoft_forms()
+    worked()
     labelled(pyreadstat.write_sav, "spss.sav", 9, missing_ranges={"canteen": [9]})
     labelled(pyreadstat.write_dta, "stata.dta", "a", missing_user_values={"canteen": ["a"]})
