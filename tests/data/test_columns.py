@@ -10,8 +10,8 @@ from ordviz.data.tallies import tally
 def test_the_answer_of_each_dataset_comes_first(name):
     frame = ov.dataset(name)
     guesses = guess_columns(frame)
-    assert (guesses.shape, guesses.answers[0]) == ("rows", frame.attrs["answer"])
-    assert guesses.groups[0] != guesses.answers[0]
+    assert (guesses.shape, guesses.answer) == ("rows", frame.attrs["answer"])
+    assert guesses.group not in (None, guesses.answer)
 
 
 def test_ids_free_text_and_weights_are_neither_answers_nor_groups():
@@ -35,13 +35,14 @@ def test_the_output_of_a_group_by(header):
     frame = pd.DataFrame({"shop": list("AAABBB"), "y": [1, 2, 3] * 2, header: [30, 4, 3, 1, 4, 5]})
     guesses = guess_columns(frame)
     assert (guesses.shape, guesses.counts) == ("tallies", (header,))
-    assert (guesses.answers[0], guesses.groups[0]) == ("y", "shop")
+    assert (guesses.answer, guesses.group) == ("y", "shop")
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "shop,Poor,Fair,Good\nA,3,0,3\nB,1,0,5\n",
+        "Shop ID,shop,Never,Some of the time,All the time\n1,A,30,40,30\n2,B,15,41,50\n",
         "year,1,2,3\n2020,3,0,3\n2021,1,0,5\n",
         "ID,shop,nie,selten,oft\n1,A,30,40,30\n2,B,15,41,50\n",
     ],

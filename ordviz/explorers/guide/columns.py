@@ -106,8 +106,8 @@ def opening_columns(origin: Origin, given: dict[str, Any]) -> Columns:
         columns = Columns(Table.ACROSS, chosen.get("group", next(iter(guesses.groups), None)))
         return replace(columns, answer=Table.DOWN) if _is_sideways(origin, columns) else columns
     likely = {
-        "answer": guesses.answers,
-        "group": guesses.groups,
+        "answer": [guesses.answer],
+        "group": [guesses.group],
         "weights": [name for name in guesses.weights if _averages_one(origin.frame[name])],
         "counts": guesses.counts if guesses.shape == "tallies" else (),
     }

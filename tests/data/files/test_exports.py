@@ -29,7 +29,7 @@ def test_each_tool_gives_the_same_poll(samples, name, answer, group):
     assert found.totals.tolist() == POLL
     assert found.left_out == {"Not sure": 1}
     guesses = guess_columns(frame)
-    assert (guesses.shape, guesses.answers[0], guesses.groups[0]) == ("rows", answer, group)
+    assert (guesses.shape, guesses.answer, guesses.group) == ("rows", answer, group)
 
 
 def test_the_full_wording_is_kept(samples):
@@ -43,7 +43,10 @@ def test_the_full_wording_is_kept(samples):
 def test_limesurvey_with_decimal_commas(samples):
     order = ["unzufrieden", "teils/teils", "zufrieden", "sehr zufrieden"]
     frame = ov.read(samples / "limesurvey.csv")
-    found = tally(frame, "Kantine", "Abteilung", order=order, weights="Gewicht")
+    found = tally(
+        frame, "Wie zufrieden sind Sie? [Kantine]", "Abteilung", order=order, weights="Gewicht"
+    )
+    assert frame.attrs["notes"] == []
     assert found.groups == ("Büro", "Vertrieb")
     assert found.totals.tolist() == [[1, 1.25, 1, 0], [0, 2, 1.75, 1.5]]
 
@@ -84,7 +87,7 @@ def test_ipsos(check_data):
     assert guess_columns(frame).weights == ("weight",)
 
 
-def test_german_limesurvey(check_data):
+def test_german_answers_under_two_header_rows(check_data):
     frame = ov.read(check_data / "exports" / "limesurvey_german.csv")
     counts = summarize_answers(frame["Communication"]).counts
     assert counts == {"sehr häufig": 20, "eher häufig": 16, "eher selten": 1, "selten": 2}

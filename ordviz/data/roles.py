@@ -1,0 +1,203 @@
+"""Which column is the answer and which the group, where its header and values show that."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+import numpy as np
+import pandas as pd
+
+from ordviz.data import labels as lb
+from ordviz.data.answers.coding import summarize_answers
+from ordviz.data.answers.numbering import is_code
+from ordviz.data.answers.scales import is_scale_wording
+from ordviz.data.column_names import mentions, names_plainly
+
+_LONGEST_USUAL_SCALE = 11
+_FEW_GROUPS = 12
+_WELL_FILLED = 10
+_DEGREE = re.compile(
+    r"\b(very|not|too|quite|rather|fairly|pretty|somewhat|slightly|extremely|strongly|sehr|eher|"
+    r"nicht|très|plutôt|pas|muy|poco|bastante|muito|pouco)\b"
+)
+_TICKS = {"yes", "no", "y", "n", "true", "false", "0", "1", "2", "ja", "nein", "oui", "non"}
+_TICKS |= {"sí", "si", "sim", "não"}
+
+
+class _Answer(IntEnum):
+    """The evidence that a column holds answers, strongest first."""
+
+    NAMED_SCALE = auto()
+    GRADED_WORDS = auto()
+    SHARED_SCALE = auto()
+    NAMED = auto()
+    BARE_SCALE = auto()
+    NONE = auto()
+
+
+class _Group(IntEnum):
+    """The evidence that a column holds groups, strongest first."""
+
+    NAMED = auto()
+    TRAIT = auto()
+    NAMED_BUT_ALONE = auto()
+    FEW_WORDS = auto()
+    YES_OR_NO = auto()
+    MANY = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """What a column's header and values show.
+
+    Attributes
+    ----------
+    headers : tuple of str
+        Its name, and the question's full wording if the file gives one.
+    sizes : ndarray
+        The people who have each value.
+    steps : frozenset of str
+        The keys of the values that can be ranked.
+    is_graded, is_numbered, is_declared : bool
+        Whether those are words of degree, small numbers, or in an order that the column declares.
+    """
+
+    name: Hashable
+    headers: tuple[str, ...]
+    sizes: np.ndarray
+    is_text: bool
+    is_mostly_blank: bool
+    steps: frozenset[str]
+    is_graded: bool
+    is_numbered: bool
+    is_declared: bool
+
+    @classmethod
+    def of(cls, values: pd.Series, wording: str, people: np.ndarray | None) -> "Column":
+        codes, labels = lb.factorize(values)
+        blank, *sizes = np.bincount(codes + 1, people, len(labels) + 1)
+        found = summarize_answers(values)
+        is_short = len(found.scale) <= _LONGEST_USUAL_SCALE
+        words = [label for label in found.scale if isinstance(label, str)] if is_short else []
+        graded = sum(is_scale_wording(x) or bool(_DEGREE.search(lb.key(x))) for x in words)
+        numbers = [label for label in found.scale if isinstance(label, int | float)]
+        is_ordered = found.order_known and is_short
+        return cls(
+            values.name,
+            (str(values.name), wording),
+            np.array([size for size in sizes if size]),
+            is_text=any(isinstance(label, str) for label in labels),
+            is_mostly_blank=blank > sum(sizes),
+            steps=frozenset(map(lb.key, found.scale)),
+            is_graded=graded >= max(2, len(words) / 2),
+            is_numbered=is_ordered
+            and all(map(is_code, found.scale))
+            and all(abs(number) <= 10 and not number % 0.5 for number in numbers),
+            is_declared=is_ordered and isinstance(values.dtype, pd.CategoricalDtype),
+        )
+
+    def mentions(self, kind: str) -> bool:
+        return any(mentions(header, kind) for header in self.headers)
+
+    def is_named(self, kind: str) -> bool:
+        """Over a scale only a plain name counts: "Team spirit" from 1 to 5 is a question."""
+        is_scale = self.is_graded or not self.is_text or self.is_numbered
+        if is_scale or kind == "record":
+            return any(names_plainly(header, kind) for header in self.headers)
+        return self.mentions(kind)
+
+    @property
+    def repeats(self) -> bool:
+        return bool((self.sizes > 1).any())
+
+
+def ranked_answers(columns: list[Column]) -> tuple[tuple[Hashable, ...], Column | None]:
+    """The names of the possible answers, likeliest first, and the one to open on, if any."""
+    shared = _sharing_a_scale(columns)
+    possible = [x for x in columns if len(x.steps) > 1 and len(x.sizes) > 1 and x.repeats]
+    evidence = {x.name: _as_answer(x, x.name in shared) for x in possible}
+    possible.sort(
+        key=lambda x: (evidence[x.name] is _Answer.NONE, x.is_mostly_blank, evidence[x.name])
+    )
+    names = tuple(x.name for x in possible)
+    best = evidence[names[0]] if names else _Answer.NONE
+    # Small numbers may count anything, so they must have no rival.
+    has_rival = best is _Answer.BARE_SCALE and Counter(evidence.values())[best] > 1
+    return names, None if best is _Answer.NONE or has_rival else possible[0]
+
+
+def ranked_groups(
+    columns: list[Column], answer: Column | None
+) -> tuple[tuple[Hashable, ...], Column | None]:
+    """The names of the possible groups, likeliest first, and the one to open on, if any."""
+    shared = _sharing_a_scale(columns)
+    evidence = {x.name: _as_group(x, x.name in shared, answer) for x in columns if x.repeats}
+    possible = [
+        x for x in columns if x.repeats and (len(x.sizes) > 1 or evidence[x.name] < _Group.NONE)
+    ]
+    possible.sort(key=lambda x: (evidence[x.name], x is answer, len(x.sizes)))
+    names = tuple(x.name for x in possible)
+    best = evidence[names[0]] if names else _Group.NONE
+    if best <= _Group.NAMED_BUT_ALONE:
+        return names, possible[0]
+    # With no name to go by, the column may be the answer itself, or one tick box of many.
+    has_rival = best > _Group.FEW_WORDS and Counter(evidence.values())[best] > 1
+    return names, None if best is _Group.NONE or answer is None or has_rival else possible[0]
+
+
+def _sharing_a_scale(columns: list[Column]) -> set[Hashable]:
+    """The columns whose three or more values are another's, or a part or an extension of them."""
+    scales = Counter(x.steps for x in columns if 3 <= len(x.steps) <= _LONGEST_USUAL_SCALE)
+    numbered = {x.steps for x in columns if x.is_numbered}
+    shared = {
+        steps
+        for steps, uses in scales.items()
+        # Any short run of numbers lies within a longer one.
+        if uses > 1 or (steps not in numbered and any(steps < x or x < steps for x in scales))
+    }
+    return {x.name for x in columns if x.steps in shared}
+
+
+def _as_answer(column: Column, is_shared: bool) -> _Answer:
+    if any(map(column.is_named, ("record", "group", "trait"))):
+        return _Answer.NONE
+    is_scale = column.is_graded or column.is_numbered or column.is_declared
+    is_named, has_middle = column.mentions("answer"), len(column.steps) > 2
+    if is_named and is_scale and has_middle:
+        return _Answer.NAMED_SCALE
+    if column.is_graded and has_middle:
+        return _Answer.GRADED_WORDS
+    if is_shared and (is_scale or column.is_text):
+        return _Answer.SHARED_SCALE
+    if is_named:
+        return _Answer.NAMED
+    is_bare = is_scale and not column.steps <= {"0", "1", "2"} and has_middle
+    return _Answer.BARE_SCALE if is_bare or column.is_graded else _Answer.NONE
+
+
+def _as_group(column: Column, is_shared: bool, answer: Column | None) -> _Group:
+    is_like_answer = answer is not None and column.steps == answer.steps
+    if is_like_answer or column.is_mostly_blank or column.is_named("record"):
+        return _Group.NONE
+    groups, is_tick = len(column.sizes), bool(column.steps) and column.steps <= _TICKS
+    is_few, is_filled = groups <= _FEW_GROUPS, np.median(column.sizes) >= _WELL_FILLED
+    if groups == 1:
+        is_named = any(names_plainly(header, "group") for header in column.headers)
+        return _Group.NAMED_BUT_ALONE if is_named else _Group.NONE
+    # "Would you recommend your team?" mentions a team, and is none.
+    if not is_tick or any(names_plainly(column.name, kind) for kind in ("group", "trait")):
+        if column.is_named("trait") and is_few:
+            return _Group.TRAIT
+        if column.is_named("group"):
+            return _Group.NAMED if is_few or is_filled else _Group.MANY
+    if is_tick and groups == 2:
+        return _Group.YES_OR_NO
+    is_question = column.is_graded or column.is_numbered or is_shared or column.mentions("answer")
+    if is_question or not column.is_text or (answer is not None and column.steps & answer.steps):
+        return _Group.NONE
+    if is_few:
+        return _Group.FEW_WORDS if np.median(column.sizes) > 1 else _Group.NONE
+    return _Group.MANY if is_filled else _Group.NONE
