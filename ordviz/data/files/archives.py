@@ -2,31 +2,30 @@
 
 import gzip
 import io
-import lzma
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from ordviz.data import limits
-from ordviz.errors import DataError
+from ordviz.data.files.damage import refusing_damage
 
-# RuntimeError is zipfile's word for a password or a method of packing that it lacks.
-UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+_DAMAGED = (
+    "it is damaged, locked with a password, or packed in another way. Unpack it yourself, or "
+    "download it again."
+)
 
 
 def zipped_names(file: BinaryIO, is_wanted: Callable[[str], bool]) -> list[str]:
     """The wanted files in a .zip, without the hidden ones that macOS and Excel leave."""
-    with _unpacking(), zipfile.ZipFile(file) as archive:
+    with refusing_damage(_DAMAGED), zipfile.ZipFile(file) as archive:
         names = archive.namelist()
     shown = (name for name in names if not PurePosixPath(name).name.startswith((".", "~$")))
     return list(filter(is_wanted, shown))
 
 
 def unzipped(file: BinaryIO, name: str) -> BinaryIO:
-    with _unpacking(), zipfile.ZipFile(file) as archive:
+    with refusing_damage(_DAMAGED), zipfile.ZipFile(file) as archive:
         limits.refuse_large_file(archive.getinfo(name).file_size)
         with archive.open(name) as member:
             # Asking for the stated size keeps a false one from unpacking any more.
@@ -34,21 +33,10 @@ def unzipped(file: BinaryIO, name: str) -> BinaryIO:
 
 
 def gunzipped(file: BinaryIO) -> BinaryIO:
-    with _unpacking(), gzip.GzipFile(fileobj=file, mode="rb") as stream:
+    with refusing_damage(_DAMAGED), gzip.GzipFile(fileobj=file, mode="rb") as stream:
         # A .gz does not state its whole size, so a first pass measures it and keeps nothing.
         size = 0
         while block := stream.read(2**20):
             limits.refuse_large_file(size := size + len(block))
         stream.rewind()
         return io.BytesIO(stream.read(size))
-
-
-@contextmanager
-def _unpacking() -> Iterator[None]:
-    try:
-        yield
-    except UNPACKING_ERRORS as error:
-        raise DataError(
-            "it is damaged, locked with a password, or packed in another way. Unpack it "
-            "yourself, or download it again."
-        ) from error

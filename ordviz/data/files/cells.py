@@ -53,23 +53,27 @@ def are_codes(cells: set[str]) -> bool:
     return any(len(x) == 1 for x in fractions) and any(x[1:] == "0" for x in fractions)
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> str:
+def decimal_mark(columns: Iterable[Iterable[str]], separator: str) -> str:
     """The decimal mark that a sample of cells uses, or an error where 1.234 could be either."""
-    votes = Counter[str]()
-    unclear: dict[str, str] = {}
-    for cell in set(cells):
-        readings = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
-        if len(readings) == 1:
-            votes[readings[0]] += 1
-        elif readings:
-            unclear |= {mark: min(cell, unclear.get(mark, cell)) for mark in ".," if mark in cell}
+    usual, other = ",." if separator == ";" else ".,"
+    votes, unclear = Counter[str](), list[str]()
+    for cells in map(set, columns):
+        # Beside a plain 950, even the usual decimal mark may be one of thousands.
+        marks = {usual} if any(map(str.isdecimal, cells)) else set()
+        marks |= set() if separator == "," else {other}
+        for cell in cells:
+            readings = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
+            if len(readings) == 1:
+                votes[readings[0]] += 1
+            elif readings and marks.intersection(cell):
+                unclear.append(cell)
     if votes:
         return "," if votes[","] > votes["."] else "."
-    usual, other = ",." if separator == ";" else ".,"
-    if other in unclear and separator != ",":
+    if unclear:
+        fraction, thousands = ".," if "." in min(unclear) else ",."
         raise DataError(
-            f"{unclear[other]!r} could be a fraction or a number of thousands. Pass "
-            f"decimal={other!r} if it is a fraction, and decimal={usual!r} if not."
+            f"{min(unclear)!r} could be a fraction or a number of thousands. Pass "
+            f"decimal={fraction!r} if it is a fraction, and decimal={thousands!r} if not."
         )
     return usual
 

@@ -61,8 +61,8 @@ def read_delimited(
         sample = replace(sample, rows=[as_text(row) for row in sample.rows])
         layout = _fit_rows(sample, find_layout(sample.rows, header_rows, skip_rows))
         people = sample.rows[layout.first_person :]
-        decimal = decimal or decimal_mark(chain.from_iterable(people), sample.separator)
         columns = dict(enumerate([*filter(None, cells)] for cells in zip_longest(*people)))
+        decimal = decimal or decimal_mark(columns.values(), sample.separator)
         types = {at: kind for at in columns if (kind := _text_type(columns[at], is_large))}
         body = _body(text, sample, layout, decimal, types)
         if narrower := _narrower_later(body, columns):

@@ -21,16 +21,11 @@ def without_previews(
     frame: pd.DataFrame, questions: dict[Any, str]
 ) -> tuple[pd.DataFrame, list[Note]]:
     """The real responses, and a note on any others."""
-    marks = {name: set(_STATUSES.values()) for name in ("Status", "Response Type")}
-    marks["DistributionChannel"] = marks["Distribution Channel"] = {"preview"}
-    # Anybody's Status column may hold a 1, so the codes count only under Qualtrics' own wording.
-    if questions.get("Status") == "Response Type":
-        marks["Status"] = {*_STATUSES, *_STATUSES.values()}
     is_preview = np.zeros(len(frame), dtype=bool)
     for at, name in enumerate(frame.columns):
-        if name in marks:
+        if marks := _marks(name, questions.get(name, "")):
             codes, values = lb.factorize(frame.iloc[:, at])
-            is_marked = [lb.key(lb.tidy(value)) in marks[name] for value in values]
+            is_marked = [lb.key(lb.tidy(value)) in marks for value in values]
             is_preview |= np.array([*is_marked, False])[codes]
     if not is_preview.any():
         return frame, []
@@ -41,3 +36,14 @@ def without_previews(
         )
     text = f"Left out {is_preview.sum():,} row(s) that Qualtrics marks as a preview or a test."
     return frame[~is_preview].reset_index(drop=True), [Note("previews", text)]
+
+
+def _marks(name: Any, wording: str) -> set[str]:
+    """The values that mark a preview in a column of this name and wording."""
+    plain = lb.key(name).replace(" ", "").replace("_", "")
+    if plain == "distributionchannel":
+        return {"preview"}
+    if plain not in ("status", "responsetype"):
+        return set()
+    # Anybody's Status column may hold a 1, so the codes count only under Qualtrics' own wording.
+    return {*_STATUSES.values(), *(_STATUSES if lb.key(wording) == "response type" else ())}

@@ -17,7 +17,7 @@ from ordviz.notes import Note
 _FOOTNOTE = re.compile(
     r"```|#|\*|©|(sources?|notes?) ?:|(exported|generated|downloaded|end of) ", re.I
 )
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
+_TOTAL = re.compile(r"((grand )?totals?|sum(me)?|(ins)?gesamt):?", re.I)
 _MOST_FOOTER_ROWS = 200
 
 
@@ -79,10 +79,10 @@ def _footer(body: pd.DataFrame) -> dict[int, str]:
         cells = {column: label for column, label in labels if label is not None}
         if not cells:
             continue
-        first, *others = cells.values()
-        if not isinstance(first, str) or is_error(first):
+        first = next((cell for cell in cells.values() if isinstance(cell, str)), None)
+        if first is None or is_error(first):
             break
-        if others:
+        if len(cells) > 1:
             is_footer = bool(_TOTAL.fullmatch(first)) and _adds_up(body.iloc[:at], cells)
         else:
             is_footer = bool(_FOOTNOTE.match(first) or _TOTAL.fullmatch(first))

@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.files.archives import UNPACKING_ERRORS
 from ordviz.data.files.cells import decimal_mark
+from ordviz.data.files.damage import refusing_damage
 from ordviz.data.files.extras import file_reader
 from ordviz.data.files.headers import SAMPLE_ROWS, find_layout
 from ordviz.data.files.likeness import as_text, filled
@@ -19,8 +19,10 @@ from ordviz.data.limits import refuse_large_sheet
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
-# What zipfile and the XML parser raise on a broken workbook.
-_DAMAGE = (*UNPACKING_ERRORS, SyntaxError, KeyError, ValueError)
+_DAMAGED = (
+    "it is damaged, locked with a password, or not a workbook. Open it in a spreadsheet program "
+    "and save it again as .xlsx or CSV."
+)
 
 
 def list_sheets(file: BinaryIO) -> list[str]:
@@ -45,8 +47,7 @@ def read_spreadsheet(
     _fill_down(rows, merged, layout.first_person)
     people = {at: rows[at] for at in range(layout.first_person, len(rows)) if rows[at]}
     body = pd.DataFrame(list(people.values()), dtype=object)
-    first = rows[layout.first_person :][:SAMPLE_ROWS]
-    texts = (cell for row in first for cell in row if isinstance(cell, str))
+    texts = ([x for x in cells if isinstance(x, str)] for cells in body[:SAMPLE_ROWS].T.to_numpy())
     frame = tidy_table(body, layout, decimal or decimal_mark(texts, separator=""))
     spans = book.outlines[name].hidden
     if hidden := [at + 1 for span in spans for at in span[: len(rows)] if at in people]:
@@ -107,16 +108,8 @@ def _plain(cell: Any) -> datetime | str:
 
 @contextmanager
 def _workbook(file: BinaryIO) -> Iterator[_Workbook]:
-    unreadable = (*_DAMAGE, file_reader("python_calamine").CalamineError)
-    try:
+    with refusing_damage(_DAMAGED, file_reader("python_calamine").CalamineError):
         yield _Workbook(file)
-    except DataError:
-        raise
-    except unreadable as error:
-        raise DataError(
-            "it is damaged, locked with a password, or not a workbook. Open it in a "
-            "spreadsheet program and save it again as .xlsx or CSV."
-        ) from error
 
 
 def _fill_down(rows: list[list[Any]], merged: list[Merge], first_person: int) -> None:

@@ -101,6 +101,9 @@ def test_any_content_is_read_or_refused(read_upload, content):
         ("team,likes\nA,x;y;z\nB,x;y;w\n", {"team": ["A", "B"], "likes": ["x;y;z", "x;y;w"]}),
         ('team,n\nA,"1,200"\nB,35\n', {"team": ["A", "B"], "n": [1200, 35]}),
         ('n, team\n1, "A, east"\n', {"n": [1], "team": ["A, east"]}),
+        ("team,w\nA,1.000\nB,1.250\n", {"team": ["A", "B"], "w": [1, 1.25]}),
+        ("n,team\n3,A\n4,B\n7,Total\n", {"n": [3, 4], "team": ["A", "B"]}),
+        ("n,team\n3,A\n4,B\n2,Total\n", {"n": [3, 4, 2], "team": ["A", "B", "Total"]}),
         ("team;n;w\nA;1.200;0,5\n", {"team": ["A"], "n": [1200], "w": [0.5]}),
     ],
 )
@@ -162,6 +165,8 @@ def test_the_layout_can_be_stated(read_upload):
         ("team,mood\n" + PEOPLE * 100 + "B, east,1\n", {}, "line 402 has 3 cells"),
         ('team,mood\nA,3\n"B,1\nA,2\n', {}, "quote"),
         ("team;n\nA;1.200\n", {}, "decimal="),
+        ("team\tn\nA\t2.000\nB\t950\n", {}, r"'2\.000'.*decimal=',' if not"),
+        ("team;n\nA;2,000\nB;950\n", {}, r"'2,000'.*decimal='\.' if not"),
         (b"team,mood\nK\xf6ln,1\n", {"encoding": "utf-8"}, "encoding="),
         ("a\n1\n", {"encoding": "klingon"}, "unknown"),
         ("a\n1\n", {"sheet": "x"}, "only workbooks"),

@@ -25,7 +25,7 @@ def test_previews_leave_no_trace(read_upload, real, trial):
 
 
 def test_the_channel_marks_a_preview_when_the_header_rows_are_gone(read_upload):
-    frame = read_upload("Status,DistributionChannel,Q1\n1,preview,3\n0,email,4\n0,qr,5\n")
+    frame = read_upload("status,distribution_channel,Q1\n1,preview,3\n0,email,4\n0,qr,5\n")
     assert frame["Q1"].tolist() == [4, 5]
 
 
