@@ -20,7 +20,7 @@ _FEW_GROUPS = 12
 _WELL_FILLED = 10
 _DEGREE = re.compile(
     r"\b(very|not|too|quite|rather|fairly|pretty|somewhat|slightly|extremely|strongly|sehr|eher|"
-    r"nicht|très|plutôt|pas|muy|poco|bastante|muito|pouco)\b"
+    r"nicht|très|plutôt|pas|muy|poco|bastante|muito|pouco)\b|^(low|medium|high)$"
 )
 _TICKS = {"yes", "no", "y", "n", "true", "false", "0", "1", "2", "ja", "nein", "oui", "non"}
 _TICKS |= {"sí", "si", "sim", "não"}
@@ -41,7 +41,7 @@ class _Group(IntEnum):
     """The evidence that a column holds groups, strongest first."""
 
     NAMED = auto()
-    TRAIT = auto()
+    TRAIT_OR_MENTIONED = auto()
     NAMED_BUT_ALONE = auto()
     FEW_WORDS = auto()
     YES_OR_NO = auto()
@@ -103,11 +103,16 @@ class Column:
         return any(mentions(header, kind) for header in self.headers)
 
     def is_named(self, kind: str) -> bool:
-        """Over a scale only a plain name counts: "Team spirit" from 1 to 5 is a question."""
-        is_scale = self.is_graded or not self.is_text or self.is_numbered
-        if is_scale or kind == "record":
-            return any(names_plainly(header, kind) for header in self.headers)
-        return self.mentions(kind)
+        return any(names_plainly(header, kind) for header in self.headers)
+
+    def suggests(self, kind: str, is_shared: bool) -> bool:
+        """Over words a mention will do, but "Team spirit" from 1 to 5 is a question."""
+        is_scale = is_shared or self.is_graded or self.is_numbered or self.is_tick
+        return self.mentions(kind) if self.is_text and not is_scale else self.is_named(kind)
+
+    @property
+    def is_tick(self) -> bool:
+        return len(self.steps) == 2 and self.steps <= _TICKS
 
     @property
     def repeats(self) -> bool:
@@ -162,7 +167,7 @@ def _sharing_a_scale(columns: list[Column]) -> set[Hashable]:
 
 
 def _as_answer(column: Column, is_shared: bool) -> _Answer:
-    if any(map(column.is_named, ("record", "group", "trait"))):
+    if column.is_named("record") or any(column.suggests(x, is_shared) for x in ("group", "trait")):
         return _Answer.NONE
     is_scale = column.is_graded or column.is_numbered or column.is_declared
     is_named, has_middle = column.mentions("answer"), len(column.steps) > 2
@@ -179,24 +184,24 @@ def _as_answer(column: Column, is_shared: bool) -> _Answer:
 
 
 def _as_group(column: Column, is_shared: bool, answer: Column | None) -> _Group:
-    is_like_answer = answer is not None and column.steps == answer.steps
+    scale = answer.steps if answer else frozenset()
+    common = column.steps & scale
+    # Groups that are numbered from 1 overlap any scale, and so only a full match counts for them.
+    is_like_answer = len(common) > 1 and (column.steps == scale or "1" not in common)
     if is_like_answer or column.is_mostly_blank or column.is_named("record"):
         return _Group.NONE
-    groups, is_tick = len(column.sizes), bool(column.steps) and column.steps <= _TICKS
-    is_few, is_filled = groups <= _FEW_GROUPS, np.median(column.sizes) >= _WELL_FILLED
-    if groups == 1:
-        is_named = any(names_plainly(header, "group") for header in column.headers)
-        return _Group.NAMED_BUT_ALONE if is_named else _Group.NONE
-    # "Would you recommend your team?" mentions a team, and is none.
-    if not is_tick or any(names_plainly(column.name, kind) for kind in ("group", "trait")):
-        if column.is_named("trait") and is_few:
-            return _Group.TRAIT
-        if column.is_named("group"):
-            return _Group.NAMED if is_few or is_filled else _Group.MANY
-    if is_tick and groups == 2:
+    if len(column.sizes) == 1:
+        return _Group.NAMED_BUT_ALONE if column.is_named("group") else _Group.NONE
+    is_few, is_filled = len(column.sizes) <= _FEW_GROUPS, np.median(column.sizes) >= _WELL_FILLED
+    if is_few and column.suggests("trait", is_shared):
+        return _Group.TRAIT_OR_MENTIONED
+    if column.suggests("group", is_shared):
+        named = _Group.NAMED if column.is_named("group") else _Group.TRAIT_OR_MENTIONED
+        return named if is_few or is_filled else _Group.MANY
+    if column.is_tick:
         return _Group.YES_OR_NO
     is_question = column.is_graded or column.is_numbered or is_shared or column.mentions("answer")
-    if is_question or not column.is_text or (answer is not None and column.steps & answer.steps):
+    if is_question or not column.is_text:
         return _Group.NONE
     if is_few:
         return _Group.FEW_WORDS if np.median(column.sizes) > 1 else _Group.NONE

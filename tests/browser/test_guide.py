@@ -100,6 +100,7 @@ def test_ipsos_codes_with_weights(screen, check_data):
 def test_limesurvey_asks_for_the_order(screen, check_data):
     screen.upload(check_data / "exports" / "limesurvey_german.csv")
     screen.pick("answer", "Communication")
+    screen.pick("group", "Maschinenbau")
     order = [("selten", "2"), ("eher selten", "1"), ("eher häufig", "16"), ("sehr häufig", "20")]
     assert sorted(screen.listed()) == sorted(order)
     expect(screen.message).to_contain_text("In which order")

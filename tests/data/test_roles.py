@@ -34,6 +34,9 @@ LAYOUTS = [
     {"Food*": AGREE, "Service": AGREE[3:]},
     {"v1*": DUTCH, "v2": DUTCH, "v3+": TOWNS},
     {"v1*": DUTCH, "v2": DUTCH[1:], "v3": DUTCH},
+    {"Mijn team helpt*": DUTCH, "Mijn team luistert": DUTCH},
+    {"v1*": DUTCH, "v2": DUTCH, "Mijn team luistert": DUTCH[1:]},
+    {"Manager*": FIVE, "Team": FIVE[1:], "Pay": FIVE},
     {"team_id+": [1, 2, 3], "rating*": FIVE},
     {"team": FIVE, "rating*": FIVE},
     {"dose+": LEVELS, "pain*": ["None", "Mild", "Moderate", "Severe"]},
@@ -47,6 +50,11 @@ LAYOUTS = [
     {"postcode+": ["02139", "94110", "10001"], "stars*": FIVE},
     {"variant+": ["A", "B"], "nps*": range(11), "minutes": np.linspace(0.1, 9, 50)},
     {"film+": MANY[:15], "stars*": [0.5, 1, 1.5, 2, 2.5, 3]},
+    {"my <i>team</i>+": ["A", "B"], "$y$ rating*": ["1 <img>", "2 $x^2$", "3 <b>"]},
+    {"team+": ["A", "B"], "rating*": [1, 2, 3], "site": ["Leeds"]},
+    {"What is your age group?+": [1, 2, 3, 4], "Overall satisfaction*": range(1, 8)},
+    {"Which product did you buy?+": ["Kettle", "Toaster"], "How often do you use it?*": LEVELS},
+    {"treated+": [True, False], "outcome*": ["worse", "same", "better"]},
     {"age": range(18, 80), "score*": FIVE},
     {"city+": TOWNS, "colour": ["red", "green", "blue"]},
     {"v1": TOWNS, "v2": ["red", "green", "blue"]},
@@ -89,7 +97,7 @@ def test_the_guide_opens_on_the_guess(faults, name, answer, group):
         ("ordwarm2.csv", "warm", "male"),
         ("wvs_poverty.csv", "poverty", "country"),
         ("exports/ipsos_codes.csv", "Q2_1", "voter_category"),
-        ("exports/surveymonkey_starwars.csv", "Han Solo", "Location (Census Region)"),
+        ("exports/surveymonkey_starwars.csv", "Han Solo", "Gender"),
     ],
 )
 def test_other_peoples_files(check_data, name, answer, group):
@@ -101,3 +109,10 @@ def test_counts_by_two_columns_have_one_reading():
     frame = pd.DataFrame({"country": [*"AAABBB"], "policy": ["ban", "cap", "open"] * 2, "n": 30})
     guesses = guess_columns(frame)
     assert (guesses.answer, guesses.group) == ("policy", "country")
+
+
+def test_with_no_good_guess_the_guide_asks():
+    rng = np.random.default_rng(0)
+    guide = ov.explore(pd.DataFrame({name: rng.choice(AGREE, 40) for name in ("Food", "Price")}))
+    assert guide.value is None
+    guide.close()

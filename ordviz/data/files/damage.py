@@ -16,7 +16,7 @@ _PARSING = (RuntimeError, SyntaxError, KeyError, ValueError)
 @contextmanager
 def refusing_damage(message: str, *own_errors: type[Exception]) -> Iterator[None]:
     """Raise a DataError with `message` in place of the usual errors, and a library's own."""
-    damage = (*_UNPACKING, *_PARSING, *own_errors)
+    damage: tuple[type[Exception], ...] = (*_UNPACKING, *_PARSING, *own_errors)
     try:
         yield
     except DataError:

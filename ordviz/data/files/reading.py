@@ -109,12 +109,7 @@ def read(
                 file, sheet=sheet, decimal=decimal, header_rows=header_rows, skip_rows=skip_rows
             )
         else:
-            is_parquet = kind == "Parquet"
-            frame = (
-                read_parquet(file) if is_parquet else read_labelled(file, kind, encoding=encoding)
-            )
-            frame, previews = without_previews(frame, frame.attrs["questions"])
-            frame.attrs["notes"] = frame.attrs["notes"] + previews
+            frame = _read_typed(file, kind, encoding)
         if frame.empty:
             raise DataError("it has no rows of data. Export it with its responses.")
     frame.attrs.update(file=name, rows=len(frame), **({"sheet": member} if member else {}))
@@ -139,6 +134,15 @@ def sheet_names(path: Source) -> list[str]:
         if _kind_of(members[0] if members else name) != "workbook":
             return []
         return list_sheets(_unpacked(name, packed, None)[1])
+
+
+def _read_typed(file: BinaryIO, kind: str, encoding: str | None) -> pd.DataFrame:
+    """A file that states its own names and types, so that only its rows need a look."""
+    is_parquet = kind == "Parquet"
+    frame = read_parquet(file) if is_parquet else read_labelled(file, kind, encoding=encoding)
+    frame, previews = without_previews(frame, frame.attrs["questions"])
+    frame.attrs["notes"] = frame.attrs["notes"] + previews
+    return frame
 
 
 def _check_options(decimal: str | None, **row_counts: int | None) -> None:
