@@ -86,6 +86,8 @@ def typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
     codes, uniques = (
         (values.array.codes, values.dtype.categories) if is_categorical else lb.factorize(values)
     )
+    if not len(uniques):
+        return pd.Series(np.nan, values.index), {}
     cells = [lb.tidy(value) for value in uniques]
     texts = {cell for cell in cells if isinstance(cell, str)}
     errors = set(filter(is_error, texts))

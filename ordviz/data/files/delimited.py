@@ -16,7 +16,7 @@ from ordviz.data.files.cells import are_codes, could_be_versions, decimal_mark, 
 from ordviz.data.files.decoding import codec_name, guess_encoding
 from ordviz.data.files.headers import SAMPLE_ROWS, Layout, find_layout
 from ordviz.data.files.likeness import Row, as_text, filled
-from ordviz.data.files.records import tidy_table
+from ordviz.data.files.records import ShortLine, tidy_table
 from ordviz.errors import DataError
 
 # On a tie the earlier wins: commas are common inside cells, and tabs are not.
@@ -74,7 +74,7 @@ def read_delimited(
         ) from None
     finally:
         text.detach()  # or the caller's upload would be closed with it
-    frame = tidy_table(body, layout, decimal, last_cells=_short_end(last_line, sample, layout))
+    frame = tidy_table(body, layout, decimal, short_end=_short_end(last_line, sample, layout))
     frame.attrs.update(encoding=encoding, notes=notes + frame.attrs["notes"])
     return frame
 
@@ -165,17 +165,19 @@ def _last_line(file: BinaryIO, encoding: str) -> str:
     file.seek(0)
     start = file.read(4)  # which holds any mark of the byte order
     file.seek(max(size - _LONGEST_LINE_BYTES, 4) // 4 * 4)
-    text = (start + file.read()).decode(encoding, "ignore").rstrip("\r\n")
-    return text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+    text = (start + file.read()).decode(encoding, "ignore")
+    return next(filter(str.strip, reversed(io.StringIO(text, newline=None).readlines())), "")
 
 
-def _short_end(last_line: str, sample: _Sample, layout: Layout) -> int | None:
-    """How many cells the last line has, if it stops short and the lines before it do not."""
+def _short_end(last_line: str, sample: _Sample, layout: Layout) -> ShortLine | None:
+    """The last line, if it stops short and the lines before it do not."""
     if last_line.count('"') % 2 or not lb.tidy(last_line.replace(sample.separator, "")):
         return None  # the end of a cell of several lines, or an empty row
     cells = len(next(csv.reader([last_line], delimiter=sample.separator, skipinitialspace=True)))
     widths = [len(row) for row in sample.rows[layout.first_person :] if any(row)][:-1]
-    return cells if widths and cells < min(widths) == max(widths) else None
+    if widths and cells < min(widths) == max(widths):
+        return ShortLine(cells, is_ended=last_line.endswith("\n"))
+    return None
 
 
 def _text_type(cells: list[str], is_large: bool) -> str | None:

@@ -1,7 +1,7 @@
 """Turn the rows under a header into a frame with one row for each record."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,17 @@ _TOTAL = re.compile(r"((grand )?totals?|sum(me)?|(ins)?gesamt):?", re.I)
 _MOST_FOOTER_ROWS = 200
 
 
-def tidy_table(
-    body: pd.DataFrame, layout: Layout, decimal: str, *, last_cells: int | None = None
-) -> pd.DataFrame:
-    """Name and type the columns of `body`, and drop the rows and columns that hold no data.
+class ShortLine(NamedTuple):
+    """A file's last line, with fewer cells than the others, and perhaps with no line break."""
 
-    `last_cells` is the number of cells in the last line, where that is fewer than in the others.
-    """
+    cells: int
+    is_ended: bool
+
+
+def tidy_table(
+    body: pd.DataFrame, layout: Layout, decimal: str, *, short_end: ShortLine | None = None
+) -> pd.DataFrame:
+    """Name and type the columns of `body`, and drop the rows and columns that hold no data."""
     body = body.reindex(columns=range(len(layout.names))).set_axis(layout.names, axis=1)
     rows, notes = len(body), list(layout.notes)
     if (repeats := _repeated_headers(body, layout)).size:
@@ -38,13 +42,13 @@ def tidy_table(
         body = body.iloc[: min(footer)]
         text = f"Skipped the lines under the table: {listing(footer.values(), 3)}."
         notes.append(Note("footer", text))
-    elif last_cells:
-        body, note = _cut_short(body, last_cells)
+    elif short_end:
+        body, note = _cut_short(body, short_end)
         notes.append(note)
     body, previews = without_previews(body, layout.questions)
     columns, marked = {}, {}
     for name, values in body.items():
-        if (len(body) < rows or last_cells) and isinstance(values.dtype, pd.CategoricalDtype):
+        if (len(body) < rows or short_end) and isinstance(values.dtype, pd.CategoricalDtype):
             values = values.cat.remove_unused_categories()
         columns[name], marks = typed(values, decimal)
         if marks:
@@ -101,16 +105,17 @@ def _adds_up(above: pd.DataFrame, cells: dict[int, Any]) -> bool:
     return bool(sums) and all(sums)
 
 
-def _cut_short(body: pd.DataFrame, cells: int) -> tuple[pd.DataFrame, Note]:
+def _cut_short(body: pd.DataFrame, line: ShortLine) -> tuple[pd.DataFrame, Note]:
     """Keep a last line that stops early, but not its last cell if that may be half of another."""
     text = (
-        f"The last line has {cells} of {body.shape[1]} cells, so the file may be cut short. "
+        f"The last line has {line.cells} of {body.shape[1]} cells, so the file may be cut short. "
         "Check that the export finished."
     )
-    values = body.iloc[:, cells - 1]
+    values = body.iloc[:, line.cells - 1]
     last = lb.tidy(values.iloc[-1])
     spellings = {str(lb.tidy(value)) for value in values.dropna().unique()} - {str(last)}
-    if last is not None and any(other.startswith(str(last)) for other in spellings):
+    is_open = last is not None and not line.is_ended
+    if is_open and any(other.startswith(str(last)) for other in spellings):
         body = body.copy(deep=False)
         body[values.name] = values.where(np.arange(len(values)) < len(values) - 1)
         text += f" Its last cell, {listing([last])}, may be incomplete and was left out."

@@ -87,3 +87,7 @@ def test_a_failed_formula_is_a_blank_in_any_column(read_upload, error):
 
 def test_other_words_after_a_hash_are_kept(read_upload):
     assert column(read_upload, ["#1", "#WOW!", "#2"]).tolist() == ["#1", "#WOW!", "#2"]
+
+
+def test_a_question_that_nobody_answered_is_a_column_of_blank_numbers(read_upload):
+    assert column(read_upload, ["", "", ""]).dtype == float

@@ -230,7 +230,7 @@ def test_a_file_cut_short_is_noted(faults):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize(
     ("end", "team", "score"),
-    [("Sales,1", "Sales", None), ("Sales,7", "Sales", 7), ("Sales,\n", "Sales", None)],
+    [("Sales,1", "Sales", None), ("Sales,7", "Sales", 7), ("Sales,1\r\n", "Sales", 1)],
 )
 def test_a_cell_that_may_be_cut_in_half_is_left_out(read_upload, encoding, end, team, score):
     text = "team,score,town\n" + "Sales,10,X\nSupport,1,Y\n" * 400 + end
