@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ordviz.data.frames import as_frame
 from ordviz.explorers.explorer import Explorer
 from ordviz.views.offered import checked_names
 from ordviz.views.scenario.presets import DEFAULT
@@ -52,6 +53,7 @@ def explore(
     [36, 36]
     >>> guide.close()
     """
+    value = as_frame(value)
     if isinstance(value, pd.DataFrame | str | PathLike):
         return _guide(value, view, controls, options)
     scene = Scene.open(DEFAULT if value is None else value, view, **options)

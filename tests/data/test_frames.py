@@ -39,3 +39,16 @@ def test_an_arrow_table():
     arrow = pytest.importorskip("pyarrow", reason="needs the parquet extra")
     wine = ov.dataset("wine")
     assert as_frame(arrow.Table.from_pandas(wine)).equals(wine)
+
+
+def test_each_entry_point_takes_a_polars_frame():
+    wine = ov.dataset("wine")[["rating", "temp", "contact"]].astype({"temp": str, "contact": str})
+    polar = pl.DataFrame(wine.to_dict("list"))
+    expected = ov.compare(wine, "rating", "temp").groups
+    pd.testing.assert_frame_equal(ov.compare(polar, "rating", "temp").groups, expected)
+    guide = ov.explore(polar)
+    pd.testing.assert_frame_equal(guide.value.groups, expected)
+    guide.close()
+    ours, theirs = (ov.fit("rating ~ temp + contact", data) for data in (polar, wine))
+    pd.testing.assert_frame_equal(ours.predict(polar), theirs.predict(wine))
+    pd.testing.assert_frame_equal(ours.predict_intervals(polar), theirs.predict_intervals(wine))

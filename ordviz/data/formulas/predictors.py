@@ -9,6 +9,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.scales import is_non_answer
+from ordviz.data.frames import as_frame
 from ordviz.data.groups import code_groups
 from ordviz.errors import DataError, listing
 
@@ -140,6 +141,7 @@ def checked_rows(predictors: Mapping[str, Predictor], rows: Any) -> pd.DataFrame
         rows = rows.to_dict()
     if isinstance(rows, list) and rows and all(isinstance(row, Mapping) for row in rows):
         rows = pd.DataFrame(rows)
+    rows = as_frame(rows)
     if isinstance(rows, Mapping):
         is_one_row = not any(map(pd.api.types.is_list_like, rows.values()))
         try:

@@ -12,6 +12,7 @@ from ordviz.core.groups.fit import fit_groups
 from ordviz.core.intervals import critical_value, standard_error
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
+from ordviz.data.frames import as_frame
 from ordviz.data.tallies import tally
 from ordviz.errors import DataError, FitError, listing
 from ordviz.models.comparison import pairs as group_pairs
@@ -79,6 +80,7 @@ def compare(
     >>> c.versus("Japan").loc["Canada", "verdict"]
     'higher'
     """
+    data = as_frame(data)
     counted = tally(
         data, answer, group, order=order, exclude=exclude, counts=counts, weights=weights
     )

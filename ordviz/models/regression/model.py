@@ -10,6 +10,7 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import critical_value
 from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
+from ordviz.data.frames import as_frame
 from ordviz.errors import DataError
 from ordviz.models.estimates import WinProbability, label_index
 from ordviz.models.regression import averages
@@ -71,7 +72,7 @@ def fit(
     {'temp[T.warm]': 2.503, 'contact[T.yes]': 1.528}
     """
     recipe = Recipe(formula, scale, order, exclude, counts, weights)
-    cells = TalliedCells(recipe.observe(data))
+    cells = TalliedCells(recipe.observe(as_frame(data)))
     return Regression(Fitted(cells, link, thresholds), recipe, intercept, level)
 
 
