@@ -1,19 +1,20 @@
 """Design matrices: the columns that a formula's terms make of rows of data."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ordviz.data.formulas.factors import Factor, are_levels, as_numbers, refuse_reading_other_rows
+from ordviz.data.formulas.factors import Factor, are_levels, refuse_reading_other_rows
 from ordviz.data.formulas.parsing import Terms
 from ordviz.data.formulas.refusals import as_data_error, refuse_too_wide
 from ordviz.data.formulas.transforms import learning_from
 from ordviz.data.labels import headcount
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
 
 _LARGEST_VALUE = 1e100
 _CANNOT_APPLY = "The formula cannot be applied to these rows"
@@ -110,7 +111,7 @@ def build_design(terms: Terms, rows: pd.DataFrame, people: np.ndarray) -> tuple[
 def _learn(factor: Factor, rows: pd.DataFrame, people: np.ndarray, learnt: dict[str, Any]) -> int:
     """Add a factor's transforms to `learnt`. Returns the fewest columns that it can have."""
     if factor.is_column:
-        return max(len(getattr(rows[factor.code].dtype, "categories", ())) - 1, 1)
+        return _width_of_levels(factor, getattr(rows[factor.code].dtype, "categories", ()))
     rows = rows[list(factor.reads)]
     values = factor.values(rows, learnt, learning_from(people, factor.code))
     refuse_reading_other_rows(factor, rows, values, learnt)
@@ -121,7 +122,18 @@ def _learn(factor: Factor, rows: pd.DataFrame, people: np.ndarray, learnt: dict[
             f"{factor.code} gives no level to {headcount(people @ blank)}. Leave those rows out, "
             "or change the term."
         )
-    return max(int(as_numbers(values).max()), 1)
+    return _width_of_levels(factor, pd.unique(values[:, 0]))
+
+
+def _width_of_levels(factor: Factor, levels: Collection[Any]) -> int:
+    # formulaic keeps columns by name, and would quietly pool such a level with another.
+    names = Counter(map(str, levels))
+    if lost := [name for name, uses in names.items() if uses > 1 or name.startswith("__")]:
+        raise DataError(
+            f"{factor.code} has the level {listing(lost)}. Each level names a coefficient, so no "
+            'two can be written alike and none can start with "__". Rename it.'
+        )
+    return max(len(levels) - 1, 1)
 
 
 def _checked(built: Any, names: Sequence[str], people: np.ndarray | None = None) -> np.ndarray:

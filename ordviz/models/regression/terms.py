@@ -1,8 +1,17 @@
 """A fit's coefficients, each with the predictors behind it and a name in plain words."""
 
 import re
+from collections import ChainMap
+from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from ordviz.data.formulas.factors import Factor
+from ordviz.data.formulas.observations import Part
+from ordviz.data.formulas.predictors import checked_values
 from ordviz.models.regression.model import Regression
 
 
@@ -32,35 +41,31 @@ def named_coefficients(model: Regression) -> list[Coefficient]:
         in_scale = part is data.scale
         figures = table[["estimate", "se", "lower", "upper", "p"]].to_numpy()
         figures = figures[len(figures) - len(part.design.names) :].tolist()
-        for term, columns in part.design.terms.items():
-            predictors = part.terms.columns[term]
-            for at in columns:
+        for term, predictors in part.terms.columns.items():
+            for at, levels in zip(part.design.terms[term], _levels(model, part, term), strict=True):
                 name = part.design.names[at]
-                levels = {
-                    own: level
-                    for own in predictors
-                    for level in (model.predictors[own].levels or ())[1:]
-                    if f"{own}[T.{level}]" in name or f"({own})[T.{level}]" in name
-                }
-                label = "spread: " * in_scale + _in_words(name)
-                estimate, se, lower, upper, p = figures[at]
-                ratio = odds[at] if odds else None
-                found.append(
-                    Coefficient(
-                        name,
-                        label,
-                        predictors,
-                        levels,
-                        in_scale,
-                        estimate,
-                        se,
-                        lower,
-                        upper,
-                        p,
-                        ratio,
-                    )
-                )
+                words = "spread: " * in_scale + _in_words(name)
+                about = name, words, predictors, levels, in_scale
+                found.append(Coefficient._make([*about, *figures[at], odds[at] if odds else None]))
     return found
+
+
+def _levels(model: Regression, part: Part, term: str) -> Iterator[dict[str, Any]]:
+    """For each column of a term, the levels that it sets against their predictors' first."""
+    design = part.design
+
+    def by_column(factor: Factor, reduced: bool) -> list[dict[str, Any]]:
+        name = factor.reads[0]
+        if len(factor.reads) == 1 and (levels := model.predictors[name].levels):
+            rows = pd.DataFrame({name: checked_values(model.predictors[name], levels)})
+            columns = design.factor_columns(factor, reduced, rows)
+            if np.array_equal(columns, np.eye(len(levels))[:, 1:]):
+                return [{name: level} for level in levels[1:]]
+        return [{}] * design.factor_columns(factor, reduced, design.example).size
+
+    for _, _, factors in design.products(term):
+        for each in product(*(by_column(*own) for own in reversed(factors))):
+            yield dict(ChainMap(*each))
 
 
 def _in_words(name: str) -> str:

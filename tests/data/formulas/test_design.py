@@ -156,3 +156,9 @@ def test_the_limit_counts_a_terms_columns_and_not_its_predictors_levels():
     assert len(ov.fit("y ~ I(town.str.endswith('0'))", rows).coefficients) == 1
     with pytest.raises(ov.DataError, match="501 coefficients"):
         ov.fit("y ~ x:town", rows[rows.index % 600 < 501])
+
+
+@pytest.mark.parametrize("term", ["g", "C(g)"])
+def test_a_level_that_formulaic_would_drop_is_refused(term):
+    with pytest.raises(ov.DataError, match=r"'__other_option__'.*Rename"):
+        ov.fit(f"y ~ {term}", ROWS.replace({"g": {"A": "1st", "C": "__other_option__"}}))
