@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -41,10 +42,8 @@ class Population:
             self.shares = sums_by(alike, self.shares)
         if most is not None and len(self.shares) > most:
             drawn = np.random.default_rng(0).choice(len(self.shares), most, p=self.shares)
-            chosen, self.shares = (
-                drawn if chosen is None else chosen[drawn],
-                np.full(most, 1 / most),
-            )
+            chosen = drawn if chosen is None else chosen[drawn]
+            self.shares = np.full(most, 1 / most)
         self._chosen = slice(None) if chosen is None else chosen
         self._held = {n: checked_values(data.predictors[n], [x]) for n, x in held.items()}
         self._held.pop(predictor.name, None)
@@ -95,10 +94,9 @@ class Population:
         else:
             matrix = part.matrix[self._chosen]
         moving = sorted((design.terms[term][0], design.terms[term][-1] + 1) for term in terms)
-        edges = np.reshape(
-            [0, *(edge for ends in moving for edge in ends), len(design.names)], (-1, 2)
-        )
-        still = [Block.of(a, [matrix[None, :, a:b]]) for a, b in edges if a < b]
+        edges = [0, *chain(*moving), len(design.names)]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        still = [Block.of(at, [matrix[None, :, at:end]]) for at, end in gaps if at < end]
 
         @cache
         def shared(factor: Factor, reduced: bool) -> Floats:
@@ -115,13 +113,14 @@ class Population:
             return found.reshape(-1, len(self.shares), found.shape[1])
 
         products = [product for term in terms for product in design.products(term)]
-        return lambda some: (
-            still
-            + [
+
+        def blocks(some: slice) -> list[Block]:
+            return still + [
                 Block.of(start, [columns(*own, some) for own in factors], constant)
                 for start, constant, factors in products
             ]
-        )
+
+        return blocks
 
 
 def with_errors(fitted: Fitted, figures: Floats, gradient: Floats) -> Floats:
