@@ -9,16 +9,24 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import code_answers, stated_order, tidy_labels
+from ordviz.data.answers.coding import code_answers, stated_order
+from ordviz.data.formulas.codes import Exclusions, refuse_doubtful_codes, without_codes
+from ordviz.data.formulas.columns import Column, read_column
 from ordviz.data.formulas.design import Design, build_design
 from ordviz.data.formulas.factors import plain_values
 from ordviz.data.formulas.parsing import Terms, parse_formula, parse_scale
-from ordviz.data.formulas.predictors import Column, Predictor, describe_column, read_column
+from ordviz.data.formulas.predictors import Predictor, describe_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
-_NO_PREDICTOR = "missing predictor"
+NO_PREDICTOR = "missing predictor"
 _GLANCE = 1000
+_NO_INTERCEPT = Note(
+    "intercept",
+    "The thresholds take the intercept's place, so a formula without one is fitted as the same "
+    "model with its first level as the baseline.",
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,7 @@ class Observations:
     weights: np.ndarray | None  # of each person, with a mean of 1
     notes: list[str]
     left_out: dict[Any, int]
+    lacking: list[str]  # the predictors for want of which people were left out
 
     @property
     def totals(self) -> np.ndarray:
@@ -87,14 +96,22 @@ def observe(
         raise DataError(f"{answer!r} is both the answer and a predictor. Remove the predictor.")
     sizes = row_sizes(data, counts, weights)
     people = None if counts is None and weights is None else sizes.people
-    answers = lb.column(data, answer, "answer")
-    coded = code_answers(answers, order=order, exclude=exclude, people=people)
+    exclusions = Exclusions.of(exclude, answer, names)
     as_levels = both[0].as_levels | both[1].as_levels
-    read = {n: read_column(lb.column(data, n, "predictor"), n in as_levels) for n in names}
+    read = {}
+    for name in names:
+        values = lb.column(data, name, "predictor")
+        column = read_column(values, name in as_levels, exclusions.named_for(name))
+        read[name] = without_codes(name, column, exclusions)
+    answers = lb.column(data, answer, "answer")
+    excluded = _meant_for_answers(exclusions.named_for(answer), answers, read)
+    coded = code_answers(answers, order=order, exclude=excluded, people=people)
 
     usable = (coded.codes >= 0) & (sizes.people > 0)
-    notes, left_out = coded.notes + sizes.notes, coded.left_out | sizes.left_out
-    position = _complete_rows(read, usable, sizes.people, notes, left_out)
+    notes = [*coded.notes, *sizes.notes]
+    notes += [note for column in read.values() for note in column.notes]
+    left_out = coded.left_out | sizes.left_out
+    position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out)
     kept = slice(None) if len(position) == len(data) else position
     people = sizes.people[kept]
     each = None if sizes.weights is None else sizes.weights[kept] / sizes.weights[kept].max()
@@ -102,10 +119,11 @@ def observe(
         each *= people.sum() / (people @ each)
     totals = people if each is None else people * each
 
+    read = {name: column._replace(values=column.values[kept]) for name, column in read.items()}
     predictors, columns = {}, {}
     for name, column in read.items():
-        complete = column._replace(values=column.values[kept])
-        predictors[name], columns[name] = describe_column(name, complete, totals)
+        predictors[name], columns[name] = describe_column(name, column, totals)
+    refuse_doubtful_codes(read, people, exclusions)
     rows = pd.DataFrame(columns, index=pd.RangeIndex(len(position)), copy=False)
     profile, firsts = distinct_rows([plain_values(rows[name]) for name in names], len(rows))
     if counts is None and firsts is not None and 2 * len(firsts) <= len(rows):
@@ -116,14 +134,11 @@ def observe(
     sharing = people if firsts is None else np.bincount(profile, people)
     location, spread = (Part(terms, *build_design(terms, profiles, sharing)) for terms in both)
     if any(terms.dropped_intercept for terms in both):
-        notes.append(
-            "The thresholds take the intercept's place, so a formula without one is fitted as "
-            "the same model with its first level as the baseline."
-        )
+        notes.append(_NO_INTERCEPT)
     return Observations(
         answer,
         coded.categories,
-        _answer_parts(coded.categories, order, exclude),
+        _answer_parts(coded.categories, order, excluded),
         predictors,
         profiles,
         location,
@@ -135,15 +150,26 @@ def observe(
         each,
         notes,
         left_out,
+        lacking,
     )
 
 
+def _meant_for_answers(
+    excluded: list[Any], answers: pd.Series, read: Mapping[str, Column]
+) -> list[Any]:
+    """Without the codes that only predictors hold, which would be reported as never given."""
+    elsewhere = {lb.key(code) for column in read.values() for code in column.codes}
+    if elsewhere:
+        elsewhere -= {lb.key(lb.tidy_answer(label)) for label in lb.factorize(answers)[1]}
+    return [label for label in excluded if lb.key(label) not in elsewhere]
+
+
 def _answer_parts(
-    categories: tuple[Any, ...], order: Any, exclude: Any
+    categories: tuple[Any, ...], order: Any, exclude: list[Any]
 ) -> tuple[tuple[Any, ...], ...]:
     if order is None:
         return tuple((category,) for category in categories)
-    excluded = {lb.key(label): label for label in tidy_labels(exclude)}
+    excluded = {lb.key(label): label for label in exclude}
     return tuple(map(tuple, stated_order(order, excluded)))
 
 
@@ -153,8 +179,8 @@ def _complete_rows(
     people: np.ndarray,
     notes: list[str],
     left_out: dict[Any, int],
-) -> np.ndarray:
-    """The positions of the usable rows that have every predictor. The others are noted."""
+) -> tuple[np.ndarray, list[str]]:
+    """The usable rows that have every predictor, and the predictors that others lack."""
     complete, lacking = usable.copy(), []
     for name, column in read.items():
         blank = usable & column.blank
@@ -164,9 +190,13 @@ def _complete_rows(
     if not complete.any():
         raise DataError(f"No row has an answer and all of {listing(lacking)}. Drop a predictor.")
     if lacking:
-        left_out[_NO_PREDICTOR] = lost = int(people[usable & ~complete].sum())
-        notes.append(f"Left out {lb.headcount(lost)} with no value for {listing(lacking)}.")
-    return np.flatnonzero(complete)
+        left_out[NO_PREDICTOR] = lost = int(people[usable & ~complete].sum())
+        text = f"Left out {lb.headcount(lost)} with no value for {listing(lacking)}."
+        for name in lacking:
+            if codes := read[name].codes:
+                text += f" In {listing([name])}, exclude= makes {listing(codes)} no value."
+        notes.append(Note("left out", text))
+    return np.flatnonzero(complete), lacking
 
 
 def distinct_rows(

@@ -2,15 +2,14 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.scales import is_non_answer
+from ordviz.data.formulas.columns import Column
 from ordviz.data.frames import as_frame
-from ordviz.data.groups import code_groups
 from ordviz.errors import DataError, listing
 
 
@@ -29,6 +28,8 @@ class Predictor:
         The values of a categorical predictor. A column of 0s and 1s has a range and levels.
     is_numeric : bool
         Whether a formula sees the values as numbers, as it does those of ``C(year)``.
+    codes : tuple
+        The values that stood for "no value", and were left out by ``exclude=``.
 
     Examples
     --------
@@ -42,6 +43,7 @@ class Predictor:
     range: tuple[float, float] | None = None
     levels: tuple[Any, ...] | None = None
     is_numeric: bool = True
+    codes: tuple[Any, ...] = ()
 
     def grid(self, points: int = 50) -> list[Any]:
         """The levels, or evenly spaced values across the range."""
@@ -50,51 +52,20 @@ class Predictor:
         return np.linspace(*self.range, points).tolist()
 
 
-class Column(NamedTuple):
-    """Floats with NaN for blanks and no levels; or positions among levels, with −1 for blanks."""
-
-    values: np.ndarray
-    levels: list[Any] | None = None
-    is_numeric: bool = True
-
-    @property
-    def blank(self) -> np.ndarray:
-        return np.isnan(self.values) if self.levels is None else self.values < 0
-
-
-def read_column(values: pd.Series, as_levels: bool) -> Column:
-    """Text that spells numbers is read as numbers, unless it is declared to be levels."""
-    dtype = values.dtype
-    if dtype.kind in "mMc":
-        raise DataError(
-            f"{lb.name_of(values)} holds {dtype}, not plain numbers or labels. Turn it into a "
-            "number, such as the year, first."
-        )
-    if dtype.kind in "iuf" and not as_levels:
-        return Column(values.to_numpy(dtype=float, na_value=np.nan))
-    codes, levels = code_groups(values)
-    # Among numbers, "N/A" is a blank: it must not turn an age into a level for each year.
-    numbers = [np.nan if is_non_answer(level) else lb.tidy_answer(level) for level in levels]
-    is_declared = as_levels or isinstance(dtype, pd.CategoricalDtype)
-    if not is_declared and all(type(number) in (int, float) for number in numbers):
-        return Column(np.array([*numbers, np.nan], dtype=float)[codes])
-    return Column(codes, levels, is_numeric=dtype.kind in "iufb")
-
-
 def describe_column(name: str, column: Column, weights: np.ndarray) -> tuple[Predictor, Any]:
     """From a column with no blanks: the predictor, and its values for a design."""
-    values, levels, is_numeric = column
+    values, levels, codes = column.values, column.levels, column.codes
     if levels is None:
         least, most = float(values.min()), float(values.max())
         if np.isinf([least, most]).any():
             raise DataError(f"Column {name!r} holds an infinite value. Leave those rows out.")
         mean = float(np.clip(weights @ values / weights.sum(), least, most))
         if (least, most) == (0, 1) and np.isin(values, (0, 1)).all():
-            return Predictor(name, round(mean), (least, most), (0, 1)), values
-        return Predictor(name, mean, (least, most)), values
+            return Predictor(name, round(mean), (least, most), (0, 1), codes=codes), values
+        return Predictor(name, mean, (least, most), codes=codes), values
     sizes = np.bincount(values, weights, len(levels))
     kept = tuple(level for level, size in zip(levels, sizes, strict=True) if size)
-    predictor = Predictor(name, levels[sizes.argmax()], None, kept, is_numeric)
+    predictor = Predictor(name, levels[sizes.argmax()], None, kept, column.is_numeric, codes)
     return predictor, _level_column(predictor, (np.cumsum(sizes > 0) - 1)[values])
 
 
@@ -122,17 +93,31 @@ def checked_values(predictor: Predictor, values: Any) -> Any:
         numbers = pd.to_numeric(series, errors="coerce").to_numpy(dtype=float)
         if wrong := series[~np.isfinite(numbers)].tolist():
             raise DataError(f"{name!r} takes finite numbers, not {listing(wrong, 3)}.")
+        if held := [code for code in predictor.codes if (numbers == code).any()]:
+            raise DataError(
+                f"{name} = {listing(held)} is a code that the fit left out. Leave those rows out."
+            )
         return numbers
     levels = predictor.levels or ()
-    positions = {lb.key(level): at for at, level in enumerate(levels)}
-    positions |= {str(int(level)): at for at, level in enumerate(levels) if isinstance(level, bool)}
     codes, uniques = lb.factorize(series)
-    found = [positions.get(lb.key(lb.tidy(value)), -1) for value in uniques]
+    found = _positions(uniques, levels)
     if unseen := [uniques[at] for at in np.unique(codes) if found[at] < 0]:
         raise DataError(
             f"The fit has not seen {name} = {listing(unseen)}. Its levels are {listing(levels)}."
         )
     return _level_column(predictor, lb.recode(codes, found))
+
+
+def _positions(values: list[Any], levels: tuple[Any, ...]) -> list[int]:
+    """Each value's level, or −1. Another spelling will do only if it fits just one level."""
+    exact = {level: at for at, level in enumerate(levels)}
+    if all(value in exact for value in values):
+        return [exact[value] for value in values]
+    spelt: dict[str, int] = {}
+    for at, level in enumerate(levels):
+        for key in {lb.key(level), lb.key(int(level) if isinstance(level, bool) else level)}:
+            spelt[key] = -1 if key in spelt else at
+    return [exact.get(value, spelt.get(lb.key(lb.tidy(value)), -1)) for value in values]
 
 
 def checked_rows(predictors: Mapping[str, Predictor], rows: Any) -> pd.DataFrame:

@@ -46,6 +46,8 @@ def as_data_error(problem: str, advice: str = "") -> Iterator[None]:
             advice = "Python writes a power as **, not ^."
         if "name 'factor' is not defined" in cause:
             advice = "R's factor(x) is C(x) here."
+        if "string multiply" in cause:
+            cause, advice = "a term gives text.", "Wrap it in C(...) to use it as levels."
         if "'Series' object is not callable" in cause:
             advice = "A column has the name of a function in the formula: rename the column."
         raise DataError(f"{problem}: {cause} {advice}".strip()) from error

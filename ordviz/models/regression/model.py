@@ -36,7 +36,7 @@ def fit(
     link: str = "probit",
     scale: str | None = None,
     order: Sequence[Any] | None = None,
-    exclude: Sequence[Any] | None = None,
+    exclude: Sequence[Any] | Mapping[str, Sequence[Any]] | None = None,
     counts: Hashable = None,
     weights: Hashable = None,
     thresholds: str = "free",
@@ -54,7 +54,8 @@ def fit(
     scale : str, optional
         Terms for log σ, such as ``"age + sex"``.
     order, exclude, counts, weights, level
-        As in `compare`.
+        As in `compare`. `exclude` also leaves out a predictor's codes, and as a dict it gives
+        each column its own: ``{"answer": [9], "income": [-1]}``.
     thresholds : {"free", "symmetric", "equidistant"}
     intercept : bool
         Fix the first threshold at 0 and estimate an intercept. No probability changes.

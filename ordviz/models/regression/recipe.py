@@ -29,7 +29,10 @@ class Recipe:
         # A set has no order, and is left for `observe` to refuse.
         if not isinstance(self.order, Set):
             object.__setattr__(self, "order", _own_copy(self.order))
-        object.__setattr__(self, "exclude", _own_copy(self.exclude))
+        if isinstance(self.exclude, Mapping):
+            object.__setattr__(self, "exclude", {k: _own_copy(v) for k, v in self.exclude.items()})
+        else:
+            object.__setattr__(self, "exclude", _own_copy(self.exclude))
 
     def with_merge(self, categories: tuple[Any, ...]) -> "Recipe":
         return replace(self, merges=(*self.merges, categories))

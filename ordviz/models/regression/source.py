@@ -1,18 +1,24 @@
 """Python source for the data behind a fit, so that a fresh kernel can repeat it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ordviz.data import labels as lb
+from ordviz.data.answers.coding import NO_ANSWER
 from ordviz.data.datasets import catalogue, dataset
-from ordviz.data.formulas.observations import Observations
+from ordviz.data.formulas.observations import NO_PREDICTOR, Observations
+from ordviz.data.sampling import NO_WEIGHT
 from ordviz.errors import DataError
 from ordviz.models.code import call, literal
 from ordviz.models.regression.recipe import Recipe
 
 _MOST_VALUES = 20_000
+_PLAIN_PARTS = "categories", "answer_parts", "predictors", "left_out"
 
 
 def data_source(data: Observations, recipe: Recipe) -> tuple[str, Recipe]:
@@ -21,25 +27,48 @@ def data_source(data: Observations, recipe: Recipe) -> tuple[str, Recipe]:
         if entry["answer"] == data.answer_name and _is_dataset(name, data, recipe):
             return f"ov.dataset({literal(name)})", recipe
     cells = _cells(data)
-    if len(cells) * (len(data.predictors) + cells.shape[1] - 1) > _MOST_VALUES:
-        names = [data.answer_name, *data.predictors, recipe.counts, recipe.weights]
-        needed = literal([name for name in names if name is not None])
+    if len(cells) * (len(data.predictors) + cells.shape[1] - 2) > _MOST_VALUES:
+        used = [data.answer_name, *data.predictors, recipe.counts, recipe.weights]
+        needed = literal([name for name in used if name is not None])
         return (
             "# Too many rows to write out. First load the DataFrame that was fitted as `data`.\n"
             f"# It needs the columns {needed}.\ndata"
         ), recipe
-    rows = data.profiles.iloc[cells["profile"]]
-    columns = {name: _column(values) for name, values in rows.items()}
-    columns[data.answer_name] = _labelled(cells["category"], data.categories)
-    sizes = {}
-    for role in cells.columns.intersection(["counts", "weights"]):
-        sizes[role] = role
-        while sizes[role] in columns:
-            sizes[role] += "_"
-        columns[sizes[role]] = literal(cells[role].to_numpy())
+    names = {role: role for role in cells.columns.intersection(["counts", "weights"])}
+    for role in names:
+        while names[role] in (data.answer_name, *data.predictors):
+            names[role] += "_"
+    answers = [*(answer for parts in data.answer_parts for answer in parts), *_excluded(data)]
+    columns = {
+        name: _column(values, cells["profile"].mask(cells["lacks"] & (name in data.lacking), -1))
+        for name, values in data.profiles.items()
+    }
+    columns[data.answer_name] = _labelled(cells["answer"].to_numpy(), answers)
+    columns |= {name: literal(cells[role].to_numpy()) for role, name in names.items()}
     entries = "".join(f"\n    {literal(name)}: {source}," for name, source in columns.items())
-    plain = Recipe(recipe.formula, recipe.scale, data.categories, None, None, None)
-    return call("pd.DataFrame", "{" + entries + "\n}"), replace(plain, **sizes)
+    remark = "# The last rows only count the people who were left out.\n" * bool(data.left_out)
+    plain = Recipe(recipe.formula, recipe.scale, _order(data), _exclude(data, recipe), None, None)
+    return remark + call("pd.DataFrame", "{" + entries + "\n}"), replace(plain, **names)
+
+
+def _order(data: Observations) -> list[Any]:
+    """A list stands for merged answers, so an answer that is a tuple is put in one too."""
+    return [
+        list(parts) if len(parts) > 1 or isinstance(parts[0], tuple) else parts[0]
+        for parts in data.answer_parts
+    ]
+
+
+def _excluded(data: Observations) -> list[Any]:
+    return [key for key in data.left_out if key not in (NO_ANSWER, NO_WEIGHT, NO_PREDICTOR)]
+
+
+def _exclude(data: Observations, recipe: Recipe) -> dict[str, list[Any]] | None:
+    """By column, so that nothing has to be decided again from fewer rows."""
+    settled = recipe.exclude if isinstance(recipe.exclude, Mapping) else ()
+    codes = {name: list(predictor.codes) for name, predictor in data.predictors.items()}
+    codes[data.answer_name] = _excluded(data)
+    return {name: own for name, own in codes.items() if own or name in settled} or None
 
 
 def _is_dataset(name: str, data: Observations, recipe: Recipe) -> bool:
@@ -47,7 +76,7 @@ def _is_dataset(name: str, data: Observations, recipe: Recipe) -> bool:
     with suppress(DataError):
         bundled = recipe.observe(dataset(name))
         return (
-            (bundled.categories, bundled.predictors) == (data.categories, data.predictors)
+            all(getattr(bundled, part) == getattr(data, part) for part in _PLAIN_PARTS)
             and bundled.profiles.equals(data.profiles)
             and all(
                 np.array_equal(getattr(bundled, part), getattr(data, part))
@@ -58,19 +87,36 @@ def _is_dataset(name: str, data: Observations, recipe: Recipe) -> bool:
 
 
 def _cells(data: Observations) -> pd.DataFrame:
-    cells = pd.DataFrame({"profile": data.profile, "category": data.category})
-    if data.weights is not None:
-        cells["weights"] = data.weights
-    keys, cells["counts"] = list(cells), data.people.astype(np.int64)
-    cells = cells.groupby(keys, as_index=False).sum()
-    return cells.drop(columns="counts") if (cells["counts"] == 1).all() else cells
+    """The people who were used, tallied, and then a row for each reason to leave people out.
+
+    An answer is a position among the original answers and then the excluded ones; −1 is a blank.
+    """
+    firsts = np.cumsum([0, *map(len, data.answer_parts)])
+    weights = 1.0 if data.weights is None else data.weights
+    keys = {"profile": data.profile, "answer": firsts[data.category], "weights": weights}
+    used = pd.DataFrame(keys | {"counts": data.people.astype(np.int64)})
+    tallies = used.groupby(list(keys), as_index=False).sum().assign(lacks=False)
+    rows = {label: (-1, firsts[-1] + at, 1.0) for at, label in enumerate(_excluded(data))}
+    rows |= {NO_ANSWER: (-1, -1, 1.0), NO_WEIGHT: (-1, -1, 0.0), NO_PREDICTOR: (0, 0, 1.0)}
+    left = [(*rows[why], n, why == NO_PREDICTOR) for why, n in data.left_out.items()]
+    cells = pd.concat([tallies, pd.DataFrame(left, columns=tallies.columns)]) if left else tallies
+    needless = {"counts": (cells["counts"] == 1).all(), "weights": data.weights is None}
+    return cells.drop(columns=[role for role in needless if needless[role]]).reset_index(drop=True)
 
 
-def _column(values: pd.Series) -> str:
+def _column(values: pd.Series, profiles: pd.Series) -> str:
+    """The values at these profiles, and a blank at −1."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return _labelled(values.cat.codes, tuple(values.cat.categories))
-    return literal(values.to_numpy())
+        codes = lb.recode(profiles.to_numpy(), values.array.codes)
+        return _labelled(codes, values.cat.categories.tolist())
+    known = [*values.tolist(), None]
+    source = literal([known[at] for at in profiles])
+    # pd.array keeps truth values and whole numbers as they are beside a blank.
+    return f"pd.array({source})" if (profiles < 0).any() else source
 
 
-def _labelled(codes: pd.Series, labels: tuple[object, ...]) -> str:
-    return f"pd.Categorical.from_codes({literal(codes.to_numpy())}, {literal(list(labels))})"
+def _labelled(codes: np.ndarray, labels: list[Any]) -> str:
+    source = literal(labels)
+    if any(isinstance(label, tuple) for label in labels):
+        source = f"pd.Index({source}, tupleize_cols=False)"
+    return f"pd.Categorical.from_codes({literal(codes)}, {source})"

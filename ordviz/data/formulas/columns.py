@@ -1,0 +1,104 @@
+"""Whether a predictor's column holds numbers or levels."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ordviz.data import labels as lb
+from ordviz.data.answers.scales import is_non_answer
+from ordviz.data.groups import code_groups
+from ordviz.errors import DataError, listing
+from ordviz.notes import Note
+
+# With more different numbers than a 0–10 scale has, a column is more likely a measurement.
+MOST_NUMBERED_LEVELS = 11
+_FIGURE = re.compile(r"[-+$€£]?\d[\d., ]*(e[-+]?\d+|[%€])?")  # such as "1,5" or "$1,200"
+
+
+class Column(NamedTuple):
+    """Floats with NaN for blanks and no levels; or positions among levels, with −1 for blanks."""
+
+    values: np.ndarray
+    levels: list[Any] | None = None
+    is_numeric: bool = True
+    notes: tuple[Note, ...] = ()
+    codes: tuple[Any, ...] = ()  # that stand for "no value", and have been blanked
+
+    @property
+    def blank(self) -> np.ndarray:
+        return np.isnan(self.values) if self.levels is None else self.values < 0
+
+
+def read_column(values: pd.Series, as_levels: bool, excluded: Sequence[Any]) -> Column:
+    """Text that spells numbers is read as numbers, unless it is declared or spelt as labels."""
+    dtype = values.dtype
+    if dtype.kind in "mMc":
+        raise DataError(
+            f"{lb.name_of(values)} holds {dtype}, not plain numbers or labels. Turn it into a "
+            "number, such as the year, first."
+        )
+    if isinstance(dtype, pd.CategoricalDtype):
+        levels = [lb.tidy(level) for level in dtype.categories]
+        # Declared levels that differ only in letter case are still different levels.
+        if None not in levels and len(set(map(str, levels))) == len(levels):
+            return Column(lb.factorize(values)[0], levels, False)
+    if as_levels or isinstance(dtype, pd.CategoricalDtype):
+        return Column(*code_groups(values), dtype.kind in "iufb")
+    if dtype.kind in "iuf":
+        return Column(values.to_numpy(dtype=float, na_value=np.nan))
+    notes: list[Note] = []
+    codes, uniques = lb.factorize(values)
+    if numbers := _as_numbers(values, uniques, excluded, notes):
+        return numbers._replace(values=numbers.values[codes])
+    return Column(*code_groups(values), dtype.kind == "b", tuple(notes))
+
+
+def _as_numbers(
+    values: pd.Series, uniques: list[Any], excluded: Sequence[Any], notes: list[Note]
+) -> Column | None:
+    """The number of each distinct value and then a NaN, or None if they are labels."""
+    labels = [lb.tidy_answer(float(x) if isinstance(x, Decimal) else x) for x in uniques]
+    numbers = np.array([x if type(x) in (int, float) else np.nan for x in (*labels, None)], float)
+    count, name = len(pd.unique(numbers)) - 1, listing([values.name])
+    way = f"Write C({values.name}) to make each value a level"
+    texts = [lb.tidy(value) for value in uniques if isinstance(value, str)]
+    if written := _written_as_label(texts):
+        if count > MOST_NUMBERED_LEVELS and "." in written:
+            raise DataError(
+                f"{lb.name_of(values)} holds text such as {written!r}, which could be a version "
+                f"or a number. {way}, or else convert the column to numbers."
+            )
+        text = f"{name} is taken as levels, because {written!r} is written as a label."
+        notes.append(Note("retyped", f"{text} To fit a slope, convert the column to numbers."))
+        return None
+    others = [x for x in labels if type(x) not in (int, float) and x is not None]
+    figures = count + sum(isinstance(x, str) and bool(_FIGURE.fullmatch(x)) for x in others)
+    if not figures:
+        return None
+    named = set(map(lb.key, excluded))
+    codes = tuple(x for x in others if lb.key(x) in named)
+    # Among numbers, "N/A" is a blank: it must not turn an age into a level for each year.
+    words = [x for x in others if not (x in codes or is_non_answer(x))]
+    if words and figures > max(MOST_NUMBERED_LEVELS, len(labels) / 2):
+        raise DataError(
+            f"{lb.name_of(values)} looks like a measurement, but holds {listing(words, 5)}. "
+            f"{way}, or else make those cells plain numbers or name them in exclude=."
+        )
+    if words or not count:
+        return None
+    if any(isinstance(x, str) for x, n in zip(uniques, numbers, strict=False) if n == n):
+        notes.append(Note("retyped", f"The text in {name} is taken as numbers. {way}."))
+    return Column(numbers, notes=tuple(notes), codes=codes)
+
+
+def _written_as_label(texts: list[Any]) -> str | None:
+    """Figures that would lose something as a number: "02139", or "1.10" beside "1.9"."""
+    figures = [text for text in texts if text and re.fullmatch(r"\d+(\.\d+)?", text)]
+    # A program pads all its fractions or none.
+    short = {text[:-1] for text in figures if re.search(r"\.\d$", text)}
+    versions = (x for x in figures if re.search(r"\.[1-9]0$", x) and x[:-2] in short)
+    return next((x for x in figures if re.fullmatch(r"0\d\d+", x)), None) or next(versions, None)
