@@ -1,16 +1,35 @@
 """Turn a column of group names into positions."""
 
-import re
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.codes import could_be_code
+from ordviz.data.answers.scales import known_scale
+from ordviz.data.labels import natural_order
 from ordviz.data.limits import MAX_GROUPS
-from ordviz.errors import DataError
+from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 _FEWEST_IDS = 12
+_REGIONS = {"eu", "eur", "europe", "emea", "apac", "asia", "latam", "africa", "oceania"}
+
+
+class Groups(NamedTuple):
+    """Each row's position in `labels`, or −1 if it has no group."""
+
+    codes: np.ndarray
+    labels: list[Any]
+    notes: list[Note]
+
+    def without(self, unwanted: Collection[Any]) -> "Groups":
+        """The same rows, where those of these groups have none."""
+        is_kept = np.array([label not in unwanted for label in self.labels])
+        codes = lb.recode(self.codes, np.where(is_kept, is_kept.cumsum() - 1, -1))
+        return Groups(codes, [label for label in self.labels if label not in unwanted], self.notes)
 
 
 def code_groups(values: pd.Series, *, keep_order: bool = False) -> tuple[np.ndarray, list[Any]]:
@@ -22,26 +41,74 @@ def code_groups(values: pd.Series, *, keep_order: bool = False) -> tuple[np.ndar
     >>> codes.tolist(), groups
     ([1, 0, 0, -1], ['Team 9', 'Team 10'])
     """
+    return _all_groups(values, keep_order)[:2]
+
+
+def compared_groups(values: pd.Series, exclude: Any = None, *, keep_order: bool = False) -> Groups:
+    """As `code_groups`, where "NA" and the codes in `exclude` are no group.
+
+    Examples
+    --------
+    >>> found = compared_groups(pd.Series(["A", "NA", "B", -99]), exclude=[-99])
+    >>> found.codes.tolist(), found.labels
+    ([0, -1, 1, -1], ['A', 'B'])
+    """
+    codes, labels, notes = _all_groups(values, keep_order)
+    marks = [x for x in labels if lb.is_blank_mark(x) and not _is_name_among(x, labels)]
+    excluded = _named(lb.several(exclude), labels)
+    rest = [lb.tidy_answer(x) for x in labels if x not in excluded] if excluded else []
+    numbers = [label for label in rest if isinstance(label, int | float)]
+    blank = dict.fromkeys(marks + [label for label in excluded if _is_code(label, numbers)])
+    if spared := [label for label in excluded if label not in blank]:
+        text = f"exclude= names {listing(spared)}: left out as an answer, but kept as a group."
+        notes.append(Note("excluded group", text))
+    if not blank:
+        return Groups(codes, labels, notes)
+    text = f"Took {listing(blank)} to mean no group. Rename any that is a real one."
+    return Groups(codes, labels, [*notes, Note("no group", text)]).without(blank)
+
+
+def _all_groups(values: pd.Series, keep_order: bool) -> Groups:
     codes, uniques = lb.factorize(values)
     if len(uniques) > MAX_GROUPS:
         raise DataError(
             f"{lb.name_of(values)} has {len(uniques):,} different values, and the limit is "
             f"{MAX_GROUPS:,} groups. If it is an ID, choose a column that people share."
         )
-    codes, groups = lb.merge_spellings(codes, uniques)
+    codes, groups, notes = lb.merge_spellings(
+        codes, uniques, list(map(lb.tidy, uniques)), exactly=lb.is_declared(values)
+    )
     if len(values) and not groups:
         raise DataError(f"{lb.name_of(values)} is empty. Choose a column that names the groups.")
     if keep_order or isinstance(values.dtype, pd.CategoricalDtype):
-        return codes, groups
+        return Groups(codes, groups, notes)
     order = sorted(range(len(groups)), key=lambda at: natural_order(groups[at]))
-    return lb.recode(codes, np.argsort(order)), [groups[at] for at in order]
+    return Groups(lb.recode(codes, np.argsort(order)), [groups[at] for at in order], notes)
 
 
-def natural_order(label: Any) -> tuple[Any, ...]:
-    """A sort key that puts "Team 9" before "Team 10", whatever the letter case."""
-    if isinstance(label, int | float):
-        return (0, label)
-    return (1, re.sub(r"\d+", lambda digits: digits[0].zfill(20), lb.key(label)))
+def _is_name_among(mark: str, labels: Sequence[Any]) -> bool:
+    """NA is North America among regions and Namibia among countries' codes; - goes with +."""
+    if mark != "NA":
+        return mark in "-–" and "+" in labels
+    others = [str(label) for label in labels if not lb.is_blank_mark(label)]
+    country_codes = sum(len(x) == 2 and x.isalpha() and x.isupper() for x in others)
+    return 2 * country_codes > len(others) or not _REGIONS.isdisjoint(map(lb.key, others))
+
+
+def _named(given: list[Any], labels: list[Any]) -> list[Any]:
+    if not given:
+        return []
+    match = lb.matcher(labels)
+    wanted = set(map(match, given))
+    return [label for label in labels if match(label) in wanted]
+
+
+def _is_code(label: Any, other_numbers: list[float]) -> bool:
+    """Leaving out the answer 3 says nothing about group 3, but -99 means the same everywhere."""
+    value = lb.tidy_answer(label)
+    if isinstance(value, int | float):
+        return could_be_code(value, other_numbers)
+    return known_scale([value]) is None
 
 
 def refuse_no_comparison(groups: tuple[Any, ...], people: np.ndarray, where: str) -> None:

@@ -2,42 +2,147 @@
 
 import difflib
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
-from unicodedata import normalize
+from unicodedata import combining, normalize
 
 import numpy as np
 import pandas as pd
 
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)")
 _INVISIBLE = "\0\x1a\u200b\ufeff "
+_BLANK_MARKS = frozenset(
+    {"NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "#NULL!"}
+    | {"\\N", ".", "..", "...", "…", "-", "–"}
+)
+_AS_FOUND = "as found"
+_FEWEST_ROWS_PACKED = 1000
 
 
 def tidy(value: Any) -> Any:
     """A plain Python label with no stray spaces and no ".0", or None for a blank."""
     if isinstance(value, str):
         return " ".join(normalize("NFC", value).strip(_INVISIBLE).split()) or None
+    if type(value) is int:
+        return value
     if isinstance(value, np.number | np.bool_):
         value = value.item()
+    elif isinstance(value, Decimal):
+        value = int(value) if value.is_finite() and value == int(value) else float(value)
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return None if pd.isna(value) is True else value
 
 
 def tidy_answer(value: Any) -> Any:
-    """As `tidy`, with text that spells a number turned into that number."""
+    """As `tidy`, with text that spells a number turned into that number. "02139" is a name."""
     label = tidy(value)
     if isinstance(label, str) and _NUMBER.fullmatch(text := label.replace("−", "-")):
-        return tidy(float(text))
+        return label if is_padded(text) else tidy(float(text))
     return label
+
+
+def tidy_answers(values: Iterable[Any]) -> list[Any]:
+    """`tidy_answer` for a column's values, which stay text if together they are no plain numbers.
+
+    Examples
+    --------
+    >>> tidy_answers(["2.50", " 3 "]), tidy_answers(["1.1", "1.10"]), tidy_answers(["500", "1.000"])
+    ([2.5, 3], ['1.1', '1.10'], ['500', '1.000'])
+    """
+    labels = [tidy(value) for value in values]
+    texts = [label for label in labels if isinstance(label, str)]
+    if not texts:
+        return labels
+    if any(map(is_padded, texts)) or are_versions(texts) or _have_dotted_thousands(labels):
+        return labels
+    return [tidy_answer(label) for label in labels]
+
+
+def is_padded(text: str) -> bool:
+    """Whether digits are a name, as the postcode 02139 is. 01 to 09 are only numbers lined up."""
+    return re.fullmatch(r"0\d\d+", text) is not None
+
+
+def are_versions(labels: Iterable[Any]) -> bool:
+    """Whether a 1.10 stands beside a 1.1 or a 1.9: a program pads all its fractions or none."""
+    dotted = [x for x in labels if isinstance(x, str) and re.fullmatch(r"\d+\.\d\d?", x)]
+    tens = {text[:-3] for text in dotted if re.search(r"\.[1-9]0$", text)}
+    return any(text[-2] == "." and text[:-2] in tens for text in dotted)
+
+
+def _have_dotted_thousands(labels: Sequence[Any]) -> bool:
+    """A program that wrote the fraction 1.000 would have written 500.000, not 500."""
+    texts = [str(label) for label in labels]
+    return any(re.fullmatch(r"[1-9]\d\d", text) for text in texts) and any(
+        re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text) for text in texts
+    )
+
+
+def is_blank_mark(label: Any) -> bool:
+    """Whether a tidy label is what programs write in an empty cell, such as "NA"."""
+    return label in _BLANK_MARKS
 
 
 def key(label: Any) -> str:
     """What all spellings of a tidy label have in common."""
     text = normalize("NFKC", str(label)).casefold().replace("’", "'")
     return text.removesuffix(".") or text
+
+
+def unaccented(label: Any) -> str:
+    """A label's `key`, without its accents."""
+    text = key(label)
+    return (
+        text if text.isascii() else "".join(x for x in normalize("NFD", text) if not combining(x))
+    )
+
+
+def natural_order(label: Any) -> tuple[Any, ...]:
+    """A sort key that puts "Team 9" before "Team 10", whatever the letter case."""
+    if isinstance(label, int | float):
+        return (0, label)
+    return (1, re.sub(r"\d+", lambda digits: digits[0].zfill(20), key(label)))
+
+
+def matcher(labels: Sequence[Any]) -> Callable[[Any], str]:
+    """What a value shares with the one of these labels that it names.
+
+    Any spelling will do, unless only spelling tells the labels apart.
+
+    Examples
+    --------
+    >>> loose, exact = matcher(["Yes", 2]), matcher(["BB", "Bb"])
+    >>> loose(" yes") == loose("Yes"), loose("2.0") == loose(2), exact("Bb") == exact("BB")
+    (True, True, False)
+    """
+
+    def loosely(value: Any) -> str:
+        return key(tidy_answer(value))
+
+    if len(set(map(loosely, labels))) == len(labels):
+        return loosely
+    return lambda value: str(tidy(value))
+
+
+def as_found(levels: Iterable[Any], *, ordered: bool = False) -> pd.CategoricalDtype:
+    """A Categorical's type, for levels that were found in data and that nobody declared."""
+    names = pd.Index(list(levels), dtype=object, name=_AS_FOUND, tupleize_cols=False)
+    return pd.CategoricalDtype(names, ordered)
+
+
+def is_declared(values: pd.Series) -> bool:
+    """Whether a person chose a column's levels, so that no two of them are the same."""
+    dtype = values.dtype
+    if not isinstance(dtype, pd.CategoricalDtype) or dtype.categories.name == _AS_FOUND:
+        return False
+    # The words of a large file come as unordered Categoricals, only to save memory.
+    return bool(dtype.ordered) or values.attrs.get("rows", 0) < _FEWEST_ROWS_PACKED
 
 
 def factorize(values: pd.Series) -> tuple[np.ndarray, list[Any]]:
@@ -56,25 +161,41 @@ def factorize(values: pd.Series) -> tuple[np.ndarray, list[Any]]:
 
 
 def merge_spellings(
-    codes: np.ndarray, uniques: Sequence[Any], clean: Callable[[Any], Any] = tidy
-) -> tuple[np.ndarray, list[Any]]:
-    """Recode the output of `factorize` so that each label appears once, as most often spelt."""
-    labels = [clean(value) for value in uniques]
+    codes: np.ndarray, uniques: Sequence[Any], labels: list[Any], *, exactly: bool
+) -> tuple[np.ndarray, list[Any], list[Note]]:
+    """Recode the output of `factorize` so that each label appears once, as most often spelt.
+
+    `labels` are the `uniques` once tidied. `exactly` joins only those that would print alike.
+    """
+    same: Callable[[Any], str] = str if exactly else key
     positions: dict[str, int] = {}
-    merged = [
-        -1 if label is None else positions.setdefault(key(label), len(positions))
-        for label in labels
-    ]
+    merged = [-1 if x is None else positions.setdefault(same(x), len(positions)) for x in labels]
     if len(positions) == len(labels):
-        return codes, labels
+        return codes, labels, []
     rows = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
-    commonest = {merged[i]: labels[i] for i in np.argsort(-rows, kind="stable")[::-1]}
-    return recode(codes, merged), [commonest[i] for i in range(len(positions))]
+    spellings = defaultdict(list)
+    for at in np.argsort(-rows, kind="stable").tolist():
+        spellings[merged[at]].append(at)
+    kept = [spellings[position] for position in range(len(positions))]
+    joined = [" = ".join(listing([uniques[at]]) for at in x[:5]) for x in kept if len(x) > 1]
+    more = f"; and {len(joined) - 8:,} more" if len(joined) > 8 else ""
+    text = (
+        f"Joined spellings: {'; '.join(joined[:8])}{more}. "
+        "To keep them apart, declare them as the levels of an ordered Categorical."
+    )
+    notes = [Note("spellings", text)] if joined else []
+    return recode(codes, merged), [labels[first] for first, *_ in kept], notes
 
 
 def recode(codes: np.ndarray, new_codes: Sequence[int] | np.ndarray) -> np.ndarray:
     """Look each code up in `new_codes`; −1 stays −1."""
     return np.append(np.asarray(new_codes, dtype=np.intp), -1)[codes]
+
+
+def several(given: Any) -> list[Any]:
+    """One label or a list of them, as a list with no blanks."""
+    values = given if pd.api.types.is_list_like(given) else [given]
+    return [label for label in map(tidy, values) if label is not None]
 
 
 def name_of(values: pd.Series) -> str:

@@ -11,15 +11,22 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.answers.numbering import is_code
+from ordviz.data.answers.ordering import counts_up, is_sorted, names_a_scale
 from ordviz.data.answers.scales import is_non_answer, known_scale
 from ordviz.data.limits import MAX_CATEGORIES
-from ordviz.data.sampling import as_amounts, refuse_negative, says_percent, whole_counts
+from ordviz.data.margins import is_total, percentage_notes, without_margins
+from ordviz.data.sampling import as_amounts, refuse_negative, whole_counts
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
-_TOTAL_WORDS = {"total", "totals", "grand total", "all", "sum", "overall", "n", "base"}
 _MOST_STEPS = 12
-_ROWS_HINT = "If each row is a person, name the columns: compare(data, answer, group)."
+_FEWEST_PEOPLE = 6
+_NAMES_A_PERSON = re.compile(r"\b(id|name|e?mail|person|respondent|participant|subject|patient)\b")
+_ROWS_HINT = (
+    "If each row is a person, name the columns: compare(data, answer, group). For several "
+    "questions use ov.battery, and for two answers by the same people ov.paired."
+)
 
 
 @dataclass(frozen=True)
@@ -29,14 +36,7 @@ class CountTable:
     groups: pd.Index
     answers: pd.Index
     counts: np.ndarray
-    notes: list[str]
-
-
-def is_total(label: Any) -> bool:
-    """Whether a row or column is named as a margin."""
-    if isinstance(label, tuple) and label[1:] == ("",) * (len(label) - 1):
-        label = label[0]  # as pandas names a margin under several levels
-    return isinstance(label, str) and label.strip(" :").casefold() in _TOTAL_WORDS
+    notes: list[Note]
 
 
 def count_table(data: pd.DataFrame | Mapping[Any, Any]) -> CountTable:
@@ -66,17 +66,17 @@ def count_table(data: pd.DataFrame | Mapping[Any, Any]) -> CountTable:
     elif isinstance(data, pd.DataFrame) and _is_row_numbers(groups):
         _refuse_unnamed_rows(frame)
     counts = _counts(frame, cells)
-    notes = []
-    rows = _without_margins(groups.tolist(), counts)
-    columns = _without_margins(answers.tolist(), counts.T)
-    if columns.all() and _ends_in_totals(counts, answers):
-        columns[-1] = False
-        rows[-1] &= not _last_is_sum(counts)
+    rows, columns = without_margins(groups, answers, counts)
+    notes, totals = [], answers[~columns]
     if not (rows.all() and columns.all()):
-        margins = dict.fromkeys([*groups[~rows], *answers[~columns]])
-        notes.append(f"Left out the table's totals: {listing(margins)}.")
+        margins = listing(dict.fromkeys([*groups[~rows], *totals]))
+        notes.append(Note("totals", f"Left out the table's totals: {margins}."))
         groups, answers, counts = groups[rows], answers[columns], counts[rows][:, columns]
-    return CountTable(groups, answers, counts, notes + _percentage_notes(counts, answers))
+    is_saved = "file" in frame.attrs and answers.name is None  # and not counted from its rows
+    notes += percentage_notes(counts, answers, totals, is_saved=is_saved)
+    if _is_by_frequency(counts, answers):
+        answers = _in_no_order(answers)
+    return CountTable(groups, answers, counts, notes)
 
 
 def _from_dict(data: Mapping[Any, Any]) -> pd.DataFrame:
@@ -94,18 +94,51 @@ def _from_dict(data: Mapping[Any, Any]) -> pd.DataFrame:
 
 
 def _from_labelled_counts(rows: list[Any], groups: list[Any]) -> pd.DataFrame:
-    frame = _unless_answers(pd.DataFrame([dict(row) for row in rows], index=groups))
-    if not all(map(_is_in_chance_order, rows)):
-        return frame
-    declared = getattr(rows[0], "index", None)
-    if isinstance(declared, pd.CategoricalIndex) and declared.ordered:
-        return frame.reindex(columns=declared.categories.union(frame.columns, sort=False))
-    return frame.set_axis(pd.CategoricalIndex(frame.columns), axis=1)
+    """Each group lists the answers for itself, so there is an order only if all agree."""
+    frame = pd.DataFrame([dict(row) for row in rows], index=groups)
+    is_counted = [isinstance(x, Counter) or getattr(x, "name", None) == "count" for x in rows]
+    if not any(is_counted) and isinstance(rows[0], pd.Series):
+        frame = _unless_answers(frame)
+    levels = getattr(getattr(rows[0], "index", None), "dtype", None)
+    if isinstance(levels, pd.CategoricalDtype) and frame.columns.isin(levels.categories).all():
+        declared = pd.CategoricalIndex(levels.categories, dtype=levels)
+        return frame.reindex(columns=levels.categories).set_axis(declared, axis=1)
+    listings = [list(row.keys()) for row in rows]
+    longest = max(listings, key=len)
+    if any(is_counted) or not all(_follows(own, longest) for own in listings):
+        return frame.set_axis(_in_no_order(frame.columns), axis=1)
+    return frame.reindex(columns=longest)
 
 
-def _is_in_chance_order(counts: Any) -> bool:
-    """value_counts() lists the commonest answer first, and a Counter the first that it met."""
-    return isinstance(counts, Counter) or getattr(counts, "name", None) == "count"
+def _follows(some: list[Any], whole: list[Any]) -> bool:
+    remaining = iter(whole)
+    return all(label in remaining for label in some)
+
+
+def _is_by_frequency(counts: np.ndarray, answers: pd.Index) -> bool:
+    """Whether the commonest answers come first, as value_counts() leaves them.
+
+    pandas names the answers of a table that it builds, and may sort by one group or by all.
+    """
+    if isinstance(answers, pd.CategoricalIndex) or answers.dtype.kind in "iuf" or not counts.size:
+        return False
+
+    def falls(row: np.ndarray) -> bool:
+        return is_sorted((-row[row > 0]).tolist())
+
+    if answers.name is not None:
+        return falls(counts[0]) or falls(counts.sum(axis=0))
+    return falls(counts.sum(axis=0)) and all(map(falls, counts))
+
+
+def _in_no_order(answers: pd.Index) -> pd.Index:
+    labels = answers.to_flat_index()
+    return pd.CategoricalIndex(_as_levels(labels, ordered=False), name=labels.name)
+
+
+def _as_levels(labels: pd.Index, *, ordered: bool) -> pd.Categorical:
+    codes, levels = labels.factorize()
+    return pd.Categorical.from_codes(codes, dtype=lb.as_found(levels, ordered=ordered))
 
 
 def _unless_answers(frame: pd.DataFrame) -> pd.DataFrame:
@@ -113,7 +146,8 @@ def _unless_answers(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.shape[1] <= _MOST_STEPS or not _is_row_numbers(frame.columns):
         return frame
     cells = frame.to_numpy()
-    if cells.dtype.kind in "iuf" and not (cells > 10).any():
+    is_whole_slider = frame.shape[1] in (21, 101)
+    if cells.dtype.kind in "iuf" and not (cells > (10 if is_whole_slider else 100)).any():
         raise DataError(
             "Each group's list should be its counts, one for each category, but these look like "
             "the answers themselves. Put them in a DataFrame with a row for each person, and pass "
@@ -177,66 +211,14 @@ def _counts(frame: pd.DataFrame, cells: np.ndarray) -> np.ndarray:
     return whole_counts(amounts, "The table")
 
 
-def _without_margins(labels: list[Any], counts: np.ndarray) -> np.ndarray:
-    """Which rows to keep. "All" is a margin only if it adds up, since it can be an answer."""
-    keep = np.array([not is_total(label) for label in labels], dtype=bool)
-    if keep.all():
-        return keep
-    rest = counts[keep].sum(axis=0)
-    for at in np.flatnonzero(~keep):
-        if np.array_equal(counts[at], rest):
-            continue
-        if "total" in lb.key(labels[at]) or (counts[at] >= rest).all():
-            raise DataError(
-                f"The table's {labels[at]!r} is not the sum of the rest. If the cells are "
-                "percentages, give the counts behind them; otherwise remove or rename it."
-            )
-        keep[at] = True
-    return keep
-
-
-def _last_is_sum(counts: np.ndarray) -> bool:
-    return len(counts) > 2 and np.array_equal(counts[-1], counts[:-1].sum(axis=0))
-
-
-def _ends_in_totals(counts: np.ndarray, answers: pd.Index) -> bool:
-    """Whether the last column is a margin, by whatever name. Adding up alone could be chance."""
-    if not _last_is_sum(counts.T) or names_a_scale(answers):
-        return False
-    is_beyond_chance = len(counts) > 3 and counts[:, -1].min() > 10 and len(answers) > 3
-    return _last_is_sum(counts) or names_a_scale(answers[:-1]) or is_beyond_chance
-
-
-def _percentage_notes(counts: np.ndarray, answers: pd.Index) -> list[str]:
-    """Whole percentages show in sums that miss 100 by rounding; exactly 100 may be people."""
-    misses = np.abs(counts.sum(axis=1) - 100)
-    if len(misses) < 2 or misses.max() > counts.shape[1] // 2:
-        return []
-    is_marked = any(says_percent(name) for name in (answers.name, *answers))
-    if is_marked or (len(misses) > 2 and misses.any()):
-        raise DataError(
-            "Every group adds up to 100, give or take rounding, as percentages do. The sample "
-            "sizes are needed: give the counts. If these are counts, pass a row for each group "
-            "and answer, with counts=."
-        )
-    return [
-        "Every group adds up to about 100, and is taken as that many people. If these are "
-        "percentages, the intervals are wrong: give the counts behind them."
-    ]
-
-
 def answers_column(headers: pd.Index) -> pd.Series:
-    """A table's headers as answers: in their own order, unless a better one is known.
-
-    `pandas.crosstab` and spreadsheets sort headers by alphabet, which must not pass for a scale.
-    """
+    """A table's headers as a column of answers, which tells in what order they were listed."""
     labels = headers.to_flat_index()
     if isinstance(headers, pd.CategoricalIndex):
         return pd.Series(labels)
-    if names_a_scale(labels) or _is_alphabetical(labels):
-        return pd.Series(labels.tolist(), dtype=object)
-    scale = pd.CategoricalDtype(list(dict.fromkeys(labels.dropna())), ordered=True)
-    return pd.Series(pd.Categorical.from_codes(scale.categories.get_indexer(labels), dtype=scale))
+    if labels.dtype.kind in "iuf":
+        return pd.Series(labels.to_numpy(), name=labels.name)
+    return pd.Series(_as_levels(labels, ordered=True), name=labels.name)
 
 
 def runs_down(row_names: Iterable[Any]) -> bool:
@@ -247,12 +229,25 @@ def runs_down(row_names: Iterable[Any]) -> bool:
 
 def is_sideways(table: CountTable) -> bool:
     """Whether the answers seem to run down the rows, as many survey reports print them."""
-    return runs_down(table.groups) and not names_a_scale(table.answers)
+    return runs_down(table.groups) and not _has_scale_across(table)
+
+
+def _has_scale_across(table: CountTable) -> bool:
+    headers = table.answers
+    return names_a_scale(headers) or _are_declared(headers)
+
+
+def _are_declared(headers: pd.Index) -> bool:
+    return isinstance(headers, pd.CategoricalIndex) and bool(headers.ordered)
 
 
 def refuse_sideways(table: CountTable) -> None:
-    """Raise if a table needs turning round."""
-    if is_sideways(table):
+    """Raise if a table's rows look more like a scale than its columns do."""
+    rows = lb.tidy_answers(table.groups[:_MOST_STEPS])
+    rows = [label for label in rows if label is not None and not is_non_answer(label)]
+    is_run = len(rows) > 3 and set(rows) in ({*range(len(rows))}, {*range(1, len(rows) + 1)})
+    are_steps = is_run or (len(rows) > 1 and known_scale(rows) is not None)
+    if are_steps and len(table.groups) < _MOST_STEPS and not _has_scale_across(table):
         raise DataError(
             f"The table's rows ({listing(table.groups, 3)}) look like answers, but each row "
             "should be a group. With those labels as its index, pass table.T; or, if the rows are "
@@ -260,10 +255,21 @@ def refuse_sideways(table: CountTable) -> None:
         )
 
 
-def _is_alphabetical(labels: pd.Index) -> bool:
-    """Three words are in order by chance too often to tell, unless a crosstab named them."""
-    words = [label for label in labels if isinstance(label, str) and not re.search(r"\d", label)]
-    if len(words) < max(len(labels), 4 if labels.name is None else 3):
-        return False
-    is_sorted = words in (sorted(words), sorted(words, key=lb.key))
-    return is_sorted and max(map(len, words)) > 1
+def refuse_people(table: CountTable) -> None:
+    """Raise if the rows may be people, the columns questions, and the cells their answers."""
+    headers = table.answers
+    if headers.dtype.kind in "iuf" or _are_declared(headers):
+        return
+    # Questions are numbered too ("1. Food"), so only bare numbers and bands tell of answers.
+    labels = [label for label in lb.tidy_answers(headers) if not is_non_answer(label)]
+    are_titles = all(re.match(r"\d+\W+[^\W\d]{2}", str(x)) and is_code(x) for x in labels)
+    if known_scale(labels) or (names_a_scale(labels) and not are_titles):
+        return
+    are_ratings = (table.counts <= 10).mean() >= 0.9
+    row_names = lb.key(table.groups.name).replace("_", " ")
+    is_person = _NAMES_A_PERSON.search(row_names) is not None and table.counts.max() <= 100
+    if is_person or (are_ratings and (len(table.groups) >= _FEWEST_PEOPLE or counts_up(labels))):
+        raise DataError(
+            f"The table's cells look like people's answers to {listing(headers, 3)}, not like "
+            f"counts. {_ROWS_HINT} If they are counts, pass order={labels!r}, lowest first."
+        )

@@ -8,14 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import CodedAnswers, code_answers
-from ordviz.data.groups import code_groups, refuse_no_comparison
+from ordviz.data.answers.coding import NO_ANSWER, CodedAnswers, code_answers
+from ordviz.data.answers.counting import HeldAnswers, held_answers
+from ordviz.data.groups import Groups, compared_groups, refuse_no_comparison
+from ordviz.data.margins import is_total
 from ordviz.data.provenance import Provenance, of_rows, of_table
-from ordviz.data.sampling import RowSizes, refuse_uncounted_tallies, row_sizes
-from ordviz.data.tables import answers_column, count_table, is_total, refuse_sideways
+from ordviz.data.sampling import NO_WEIGHT, refuse_uncounted_tallies, row_sizes
+from ordviz.data.tables import answers_column, count_table, refuse_people, refuse_sideways
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 NO_GROUP = "no group"
+_SMALLEST_GRID = 6
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,9 @@ class Tally:
     left_out : dict
         The number of people left out, by their answer or by a reason such as ``"no group"``.
     answer_name, group_name : str or None
+    left_out_by_group : dict
+        Group → reason → people, with the reasons of `left_out`. It holds each group that lost
+        someone, even if nobody is left in it. People with no group are in `left_out` alone.
     provenance : Provenance
     """
 
@@ -47,6 +54,7 @@ class Tally:
     left_out: dict[Any, int]
     answer_name: str | None
     group_name: str | None
+    left_out_by_group: dict[Any, dict[Any, int]] = field(default_factory=dict)
     provenance: Provenance = field(default_factory=Provenance, kw_only=True)
 
 
@@ -83,6 +91,7 @@ def tally(
             f"The data must be a DataFrame or a dict of counts, not a {type(data).__name__}. "
             "To load a file, use ov.read(path); for grouped value_counts(), add .unstack()."
         )
+    exclude = lb.several(exclude)
     if answer is None and group is None and counts is None and weights is None:
         return replace(_from_table(data, order, exclude), provenance=of_table(data))
     if answer is None or group is None:
@@ -94,23 +103,44 @@ def tally(
     answers, groups = lb.column(frame, answer, "answer"), lb.column(frame, group, "group")
     if answers.name == groups.name:
         raise DataError(f"{lb.name_of(answers)} is both answer and group. Choose two columns.")
-    sizes = row_sizes(frame, counts, weights)
-    group_codes, labels = code_groups(groups)
-    # People with no group are set aside first, so that the other notes count only the rest.
-    groupless = int(sizes.people[group_codes < 0].sum())
-    is_plain = counts is None and weights is None and not groupless
-    people = None if is_plain else sizes.people * (group_codes >= 0)
-    coded = code_answers(answers, order=order, exclude=exclude, people=people)
-    layers = _add_up(group_codes, len(labels), coded, sizes)
-    if counts is None:
-        refuse_uncounted_tallies(frame, [answers.name, groups.name, weights], layers[0])
-    notes = coded.notes + sizes.notes
-    if counts is not None and (at := _find_margin(labels, layers[0])) is not None:
-        notes.append(f"Left out {labels.pop(at)!r}, which is the sum of the other groups.")
-        layers = [np.delete(layer, at, axis=0) for layer in layers]
-    coded = replace(coded, notes=notes, left_out=coded.left_out | sizes.left_out)
-    counted = _finished(labels, coded, layers, groupless, answers.name, groups.name)
+    counted = _from_rows(frame, answers, groups, order, exclude, counts, weights)
     return replace(counted, provenance=of_rows(frame, answers.name, groups.name, counts, weights))
+
+
+def _from_rows(
+    frame: pd.DataFrame,
+    answers: pd.Series,
+    names: pd.Series,
+    order: Iterable[Any] | None,
+    exclude: list[Any],
+    counts: Hashable,
+    weights: Hashable,
+) -> Tally:
+    sizes, groups = row_sizes(frame, counts, weights), compared_groups(names, exclude)
+    people, notes = sizes.people, list(sizes.notes)
+    if counts is not None and (total := _find_margin(groups, people, answers)):
+        people = people * (groups.codes != groups.labels.index(total))
+        notes.append(Note("totals", f"Left out {total!r}, which is the sum of the other groups."))
+        groups = groups.without([total])
+    # People with no group are set aside first, so that the other notes count only the rest.
+    groupless = int(people[groups.codes < 0].sum())
+    is_plain = counts is None and weights is None and not groupless
+    grouped = None if is_plain else people * (groups.codes >= 0)
+    coded = code_answers(answers, order=order, exclude=exclude, people=grouped)
+    amounts = [people]
+    if sizes.weights is not None:
+        amounts += [people * sizes.weights**power for power in (1, 2)]
+    said = _add_up(groups, coded.held, amounts)
+    layers, lost = [_on_scale(layer, coded) for layer in said], _off_scale(said[0], groups, coded)
+    if counts is None:
+        in_use = [answers.name, names.name, weights]
+        refuse_uncounted_tallies(frame, in_use, layers[0])
+        _refuse_full_grid(frame, in_use, layers[0])
+    if NO_WEIGHT in sizes.left_out:
+        weightless = row_sizes(frame, counts).people - sizes.people
+        _add_reason(lost, groups, NO_WEIGHT, np.bincount(groups.codes + 1, weightless)[1:])
+    coded = replace(coded, notes=coded.notes + notes, left_out=coded.left_out | sizes.left_out)
+    return _finished(groups, coded, layers, groupless, lost, (answers.name, names.name))
 
 
 def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -120,66 +150,104 @@ def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
         raise DataError("A dict of columns needs a list of the same length for each.") from None
 
 
-def _add_up(
-    group_codes: np.ndarray, n_groups: int, coded: CodedAnswers, sizes: RowSizes
-) -> list[np.ndarray]:
-    """People by group and category, then their weights and squared weights if they have any."""
-    # Row 0 and column 0 collect the rows coded −1, which saves masking every array.
-    shape = (n_groups + 1, len(coded.categories) + 1)
-    cells = group_codes * shape[1] + coded.codes + (shape[1] + 1)
-    amounts = [sizes.people]
-    if sizes.weights is not None:
-        amounts += [sizes.people * sizes.weights**power for power in (1, 2)]
-    return [np.bincount(cells, x, shape[0] * shape[1]).reshape(shape)[1:, 1:] for x in amounts]
+def _add_up(groups: Groups, held: HeldAnswers, amounts: list[np.ndarray]) -> list[np.ndarray]:
+    """Each amount by group and by what was said, with the blanks in the first column."""
+    # Row 0 collects those with no group, which saves masking every array.
+    shape = (len(groups.labels) + 1, len(held.counts) + 1)
+    cells = groups.codes * shape[1] + held.codes + (shape[1] + 1)
+    return [np.bincount(cells, x, shape[0] * shape[1]).reshape(shape)[1:] for x in amounts]
 
 
-def _find_margin(groups: list[Any], people: np.ndarray) -> int | None:
+def _on_scale(said: np.ndarray, coded: CodedAnswers) -> np.ndarray:
+    """Groups × categories."""
+    totals = np.zeros((len(said), len(coded.categories)))
+    for column, place in enumerate(coded.places, 1):
+        if place >= 0:
+            totals[:, place] += said[:, column]
+    return totals
+
+
+def _off_scale(said: np.ndarray, groups: Groups, coded: CodedAnswers) -> dict[Any, dict[Any, int]]:
+    """Group → answer → the people who are left out for it."""
+    lost: dict[Any, dict[Any, int]] = {}
+    reasons = zip([NO_ANSWER, *coded.held.counts], [-1, *coded.places], said.T, strict=True)
+    for reason, place, people in reasons:
+        if place < 0:
+            _add_reason(lost, groups, reason, people)
+    return lost
+
+
+def _add_reason(lost: dict[Any, Any], groups: Groups, reason: Any, people: np.ndarray) -> None:
+    for at in np.flatnonzero(people).tolist():
+        by_reason = lost.setdefault(groups.labels[at], {})
+        by_reason[reason] = by_reason.get(reason, 0) + int(people[at])
+
+
+def _refuse_full_grid(frame: pd.DataFrame, in_use: list[Hashable], people: np.ndarray) -> None:
+    """One row for every group and answer is a tally, whatever its spare column is called."""
+    used = people[people.any(axis=1)][:, people.any(axis=0)]
+    spare = [name for name in frame.columns if name not in in_use]
+    if used.size >= _SMALLEST_GRID and (used == 1).all() and len(spare) == 1:
+        values = frame[spare[0]]
+        if values.dtype.kind in "iu" and values.max() > 1:
+            raise DataError(
+                f"Each group has one row for each answer. If {listing(spare)} says how many people "
+                f"each stands for, pass counts={spare[0]!r}; if not, drop that column."
+            )
+
+
+def _find_margin(groups: Groups, people: np.ndarray, answers: pd.Series) -> Any:
     """The "Total" group that repeats all the others, as GROUP BY ROLLUP adds."""
-    for at, group in enumerate(groups):
-        if len(groups) > 2 and is_total(group) and (2 * people[at] == people.sum(axis=0)).all():
-            return at
+    for at, label in enumerate(groups.labels):
+        if len(groups.labels) > 2 and is_total(label):
+            held = held_answers(answers, people)
+            said = _add_up(groups, held, [people])[0][:, 1:]
+            sums = said.sum(axis=0), list(held.counts.values())  # without the groupless, or with
+            if any(np.array_equal(2 * said[at], everyone) for everyone in sums):
+                return label
     return None
 
 
-def _from_table(data: Any, order: Iterable[Any] | None, exclude: Iterable[Any] | None) -> Tally:
+def _from_table(data: Any, order: Iterable[Any] | None, exclude: list[Any]) -> Tally:
     table = count_table(data)
     if order is None:
+        refuse_people(table)
         refuse_sideways(table)
-    group_codes, groups = code_groups(pd.Series(table.groups.to_flat_index()), keep_order=True)
-    answered = table.counts[group_codes >= 0].sum(axis=0)
-    answers = answers_column(table.answers)
-    coded = code_answers(answers, order=order, exclude=exclude, people=answered)
-    people = np.zeros((len(groups) + 1, len(coded.categories) + 1))
-    np.add.at(people, (group_codes[:, None] + 1, coded.codes + 1), table.counts)
-    coded = replace(coded, notes=table.notes + coded.notes)
-    groupless = int(people[0].sum())
-    return _finished(
-        groups, coded, [people[1:, 1:]], groupless, table.answers.name, table.groups.name
+    groups = compared_groups(pd.Series(table.groups.to_flat_index()), exclude, keep_order=True)
+    answered = table.counts[groups.codes >= 0].sum(axis=0)
+    coded = code_answers(
+        answers_column(table.answers), order=order, exclude=exclude, people=answered
     )
+    said = np.zeros((len(groups.labels) + 1, len(coded.held.counts) + 1))
+    np.add.at(said, (groups.codes[:, None] + 1, coded.held.codes + 1), table.counts)
+    people, lost = _on_scale(said[1:], coded), _off_scale(said[1:], groups, coded)
+    coded = replace(coded, notes=[*table.notes, *coded.notes])
+    names = table.answers.name, table.groups.name
+    return _finished(groups, coded, [people], int(said[0].sum()), lost, names)
 
 
 def _finished(
-    groups: list[Any],
+    groups: Groups,
     coded: CodedAnswers,
     layers: list[np.ndarray],
     groupless: int,
-    answer: Hashable,
-    group: Hashable,
+    lost: dict[Any, dict[Any, int]],
+    names: tuple[Hashable, Hashable],
 ) -> Tally:
-    """The tally of the groups that answered. `layers` are as `_add_up` gives them."""
-    notes, left_out = list(coded.notes), dict(coded.left_out)
+    """The tally of the groups that answered. `layers` are people, then any weights and squares."""
+    notes, left_out = [*coded.notes, *groups.notes], dict(coded.left_out)
     if groupless:
         left_out[NO_GROUP] = groupless
-        notes.append(f"Left out {lb.headcount(groupless)} with no group.")
+        notes.append(Note("left out", f"Left out {lb.headcount(groupless)} with no group."))
     answered = layers[0].any(axis=1)
     if not answered.all():
-        empty = listing(groups[at] for at in np.flatnonzero(~answered))
-        notes.append(f"Left out groups with no answers: {empty}.")
-    kept = tuple(groups[at] for at in np.flatnonzero(answered).tolist())
+        empty = listing(groups.labels[at] for at in np.flatnonzero(~answered))
+        notes.append(Note("empty groups", f"Left out groups with no answers: {empty}."))
+    kept = tuple(groups.labels[at] for at in np.flatnonzero(answered).tolist())
     people, *weighted = (layer[answered] for layer in layers)
-    refuse_no_comparison(kept, people, "The table" if group is None else f"Column {group!r}")
+    refuse_no_comparison(kept, people, "The table" if names[1] is None else f"Column {names[1]!r}")
     totals, squared = weighted or (people, None)
-    answer_name, group_name = (None if name is None else str(name) for name in (answer, group))
+    answer, group = (None if name is None else str(name) for name in names)
     return Tally(
-        kept, coded.categories, totals, people, squared, notes, left_out, answer_name, group_name
+        kept, coded.categories, totals, people, squared, notes, left_out, answer, group, lost
     )

@@ -14,7 +14,6 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.files.cells import is_number
-from ordviz.data.groups import natural_order
 from ordviz.errors import DataError, listing
 
 MOST_CHARACTERS = 2_000_000
@@ -33,6 +32,10 @@ class _Line:
     cells: list[str]
     has_colon: bool = False
 
+    @property
+    def is_announced(self) -> bool:
+        return lb.key(self.text.partition(":")[0].strip()) in _ANNOUNCERS
+
     def refusal(self, problem: str) -> DataError:
         return DataError(f"Line {self.number} ({listing([self.text.strip()])}) {problem}")
 
@@ -40,7 +43,8 @@ class _Line:
 def read_typed(text: str) -> pd.DataFrame:
     """Groups × answers from lines of a name and counts, under an optional line of answers.
 
-    Tabs, commas, semicolons, bars or spaces part the counts.
+    Tabs, commas, semicolons, bars or spaces part the counts. ``attrs["announced"]`` says whether
+    the answers follow a word such as "Answers:".
 
     Examples
     --------
@@ -60,6 +64,7 @@ def read_typed(text: str) -> pd.DataFrame:
         for number, line in numbered
         if re.search(r"[^\s,;|:-]", line)
     ]
+    _refuse_typos(lines)
     header = lines.pop(0) if lines and _is_header(lines[0], lines[1:]) else None
     if len(lines) < 2:
         raise DataError(f"Type a line for each of two or more groups, such as “{EXAMPLE}”.")
@@ -72,11 +77,13 @@ def read_typed(text: str) -> pd.DataFrame:
         raise header.refusal(
             f"should name {count} different answers, parted by commas, or give a group's counts."
         )
-    return pd.DataFrame(
+    table = pd.DataFrame(
         [[_amount(cell, line) for cell in line.cells] for line in lines],
-        pd.Index([_plain(line.name) for line in lines], dtype=object),
-        pd.Index([_plain(label) for label in labels] or range(1, count + 1), dtype=object),
+        pd.Index(_plain([line.name for line in lines]), dtype=object),
+        pd.Index(_plain(labels) or range(1, count + 1), dtype=object),
     )
+    table.attrs["announced"] = header is not None and header.is_announced
+    return table
 
 
 def write_typed(groups: Sequence[Any], answers: Sequence[Any], counts: Sequence[Any]) -> str:
@@ -140,8 +147,38 @@ def _separated(text: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
+def _refuse_typos(lines: Sequence[_Line]) -> None:
+    """Point at a slip such as the 1O in "1 5 1O 6 2", which would pass for part of a name."""
+    width = max((len(line.cells) for line in lines), default=0)
+    has_names = all(line.name for line in lines if len(line.cells) == width)
+    for line in lines:
+        if line.has_colon or line.is_announced or len(line.cells) == width:
+            continue
+        _, colon, rest = line.text.rpartition(":")
+        cells = _cells(rest.strip())
+        counts = cells if colon else cells[has_names:][-width:]
+        slips = [cell for cell in counts if cell and not _is_amount(cell)]
+        if len(counts) < 2 or not 0 < 2 * len(slips) <= len(counts):
+            continue
+        could_be_name = not colon and slips == counts[:1] and not re.search(r"\d", slips[0])
+        could_be_answers = line is lines[0] and _could_be_answers(counts, slips, bool(colon))
+        if not (could_be_name or could_be_answers):
+            raise line.refusal(f"holds {listing(slips[:1])} where a count should be. Correct it.")
+
+
+def _could_be_answers(cells: list[str], words: list[str], has_name: bool) -> bool:
+    """Whether cells read as "1 2 3 more" or "0 5 10+" do."""
+    numbers = [lb.tidy_answer(cell) for cell in cells if cell and cell not in words]
+    if not all(isinstance(number, int) for number in numbers):
+        return True
+    counts_up = all(after == before + 1 for before, after in pairwise(numbers))
+    is_lookalike = any(re.fullmatch(r"[\dOolI]+", word) for word in words)
+    has_bands = any(re.search(r"[-–+<>≤≥]|\dk", word) for word in words)
+    return not is_lookalike and (has_bands or len(words) > 1 or (counts_up and not has_name))
+
+
 def _is_header(first: _Line, rest: Sequence[_Line]) -> bool:
-    if lb.key(first.text.partition(":")[0].strip()) in _ANNOUNCERS or len(first.cells) < 2:
+    if first.is_announced or len(first.cells) < 2:
         return True
     if not first.name:
         return first.text.lstrip(" ")[0] in "\t,;" or any(line.name for line in rest)
@@ -160,8 +197,7 @@ def _is_header(first: _Line, rest: Sequence[_Line]) -> bool:
 
 
 def _labels(header: _Line) -> list[str]:
-    corner, _, rest = header.text.partition(":")
-    text = (rest if lb.key(corner.strip()) in _ANNOUNCERS else header.text).strip(" |")
+    text = (header.text.partition(":")[2] if header.is_announced else header.text).strip(" |")
     bare = re.sub(r'"[^"]*"', "", text)
     return _separated(text, next((mark for mark in "\t;|,，、" if mark in bare), " "))
 
@@ -176,7 +212,7 @@ def _settle_names(lines: Sequence[_Line], labels: Sequence[str]) -> None:
     open_ended = [line for line in lines if line.cells and not line.has_colon]
     series = defaultdict(list)
     for line in open_ended:
-        series[line.name].append(natural_order(line.cells[0]))
+        series[line.name].append(lb.natural_order(line.cells[0]))
     numbered = {name for name, ends in series.items() if len(ends) > 1 and _rises(ends)}
     # Where a comma follows one name, as in a CSV file, it follows every name.
     is_csv = any(line.name and f"{line.name}," in line.text for line in open_ended)
@@ -239,7 +275,7 @@ def _amount(cell: str, line: _Line) -> int:
     return int(re.sub(r"\.0$|\D", "", cell) or 0)
 
 
-def _plain(label: str) -> Any:
+def _plain(labels: Sequence[str]) -> list[Any]:
     """A label that spells a number exactly is that number, so that "007" keeps its zeros."""
-    value = lb.tidy_answer(label)
-    return value if str(value) == label else label
+    pairs = zip(lb.tidy_answers(labels), labels, strict=True)
+    return [value if str(value) == label else label for value, label in pairs]

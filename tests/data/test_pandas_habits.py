@@ -30,7 +30,7 @@ def test_tables(table):
     assert (list(counts), counts.to_numpy().tolist()) == (SCALE, COUNTS)
 
 
-@pytest.mark.parametrize("answers", [["Poor", "Fair", "Good"], ["nie", "manchmal", "oft"]])
+@pytest.mark.parametrize("answers", [["Poor", "Fair", "Good"], ["nooit", "zelden", "vaak"]])
 def test_a_top_answer_that_adds_up_by_chance_is_kept(answers):
     table = pd.DataFrame([[20, 30, 50], [10, 45, 55]], ["A", "B"], answers)
     assert list(ov.compare(table).categories) == answers
@@ -38,16 +38,16 @@ def test_a_top_answer_that_adds_up_by_chance_is_kept(answers):
 
 @pytest.mark.parametrize("count", [pd.Series.value_counts, Counter])
 def test_the_order_of_counting_is_no_scale(count):
-    german = ROWS["y"].map(dict(zip(SCALE, ["nie", "selten", "oft", "immer"], strict=True)))
-    groups = {group: count(answers) for group, answers in german.groupby(ROWS["g"])}
+    dutch = ROWS["y"].map(dict(zip(SCALE, ["nooit", "zelden", "vaak", "altijd"], strict=True)))
+    groups = {group: count(answers) for group, answers in dutch.groupby(ROWS["g"])}
     with pytest.raises(ov.DataError, match="order is not known"):
         ov.compare(groups)
-    c = ov.compare(groups, order=["nie", "selten", "oft", "immer"])
+    c = ov.compare(groups, order=["nooit", "zelden", "vaak", "altijd"])
     assert c.counts.to_numpy().tolist() == COUNTS
 
 
 def test_value_counts_keep_a_declared_order():
-    words = ["nie", "selten", "oft", "immer"]
+    words = ["nooit", "zelden", "vaak", "altijd"]
     answers = pd.Series(pd.Categorical(ROWS["y"], SCALE, True).rename_categories(words))
     c = ov.compare({group: some.value_counts() for group, some in answers.groupby(ROWS["g"])})
     assert (list(c.categories), c.counts.to_numpy().tolist()) == (words, COUNTS)
@@ -67,6 +67,8 @@ def test_forgotten_counts_are_refused():
         ov.compare(TALLIES, "y", "g")
     with pytest.raises(ov.DataError, match="counts='n'"):
         ov.fit("y ~ g", TALLIES)
+    with pytest.raises(ov.DataError, match="counts='Anzahl'"):
+        ov.compare(TALLIES.assign(Anzahl=TALLIES["n"]).drop(columns="n"), "y", "g")
     assert ov.fit("y ~ g", ROWS.assign(n=7)).n == len(ROWS)
 
 

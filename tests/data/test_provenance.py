@@ -45,7 +45,7 @@ def test_part_of_a_file_is_not_passed_off_as_the_whole(survey):
 
 @pytest.mark.parametrize("name", ["C:\\Users\\me\\poll.csv", "/home/me/poll.csv", "poll.csv"])
 def test_an_upload_keeps_only_its_last_name(name):
-    upload = io.BytesIO(b"team,1,2,3\nA,30,40,30\nB,10,40,50\n")
+    upload = io.BytesIO(b"team,1,2,3\nA,3,4,3\nB,1,4,5\n")
     upload.name = name
     table = ov.read(upload).set_index("team")
     assert ov.compare(table).tally.provenance == Provenance("poll.csv")

@@ -1,3 +1,5 @@
+from collections import Counter, defaultdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,7 +89,7 @@ def test_a_rollup_total_is_not_a_group():
         table(columns=["None of it", "Some", "All"]),
         table([[3, 4, 0], [1, 4, 5], [0, 0, 3]], index=["A", "B", "a "]),
         pd.DataFrame(BASE),
-        {"A": {"x": 3, "m": 4, "a": 3}, "B": {"a": 5, "m": 4, "x": 1}},
+        {"A": {"x": 3, "m": 4, "a": 3}, "B": {"x": 1, "m": 4, "a": 5}},
     ],
 )
 def test_tables_as_people_lay_them_out(data):
@@ -115,8 +117,12 @@ def test_a_hundred_people_a_group_are_counts_with_a_caution():
         (table(columns=["% low", "% mid", "% high"]) * 10, "sample sizes"),
         ((table() * 10).assign(N=[812, 655]), "percentages"),
         (table().assign(Total=[10, 11]), "not the sum"),
-        (table().sort_index(axis=1).rename_axis(columns="y"), "order is not known"),
+        (table(columns=["bad", "fine", "meh"]), "order is not known"),
         (table(columns=["Poor", "Fair", "Good"]).T, r"table\.T"),
+        (table([[30, 12], [8, 25]], ["Treated", "Control"], ["Yes", "No"]), r"table\.T"),
+        (table([[30, 12], [18, 25]] * 2, ["Treated", "Control"], "1234"), r"table\.T"),
+        ({"A": [70, 15, 85, 40] * 5, "B": [20, 95, 35, 60] * 5}, "the answers themselves"),
+        ({"A": {"x": 3, "m": 4, "a": 3}, "B": {"a": 5, "m": 4, "x": 1}}, "order is not known"),
         (-table(), "0 or more"),
         (table().iloc[:1], "single group"),
         (table().iloc[:0], "empty"),
@@ -157,3 +163,94 @@ def test_ten_thousand_groups_on_a_0_to_100_scale():
     found = tally(pd.DataFrame({"y": person % 101, "g": person // 3}), "y", "g")
     assert found.totals.shape == (10_000, 101)
     assert np.flatnonzero(found.totals[33]).tolist() == [0, 99, 100]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["A", "B", "C", None]),
+            st.sampled_from([1, 2, 99, "Not sure", None]),
+            st.integers(0, 3),
+            st.sampled_from([1.5, None]),
+        )
+    )
+)
+def test_who_is_left_out_of_each_group(records):
+    rows = pd.DataFrame([("A", 1, 1, 1), ("B", 2, 1, 1), *records], columns=[*"gynw"])
+    expected = defaultdict(Counter)
+    for group, answer, n, weight in records:
+        if group and n and not (weight and answer in (1, 2)):
+            expected[group][(answer or "no answer") if weight else "no weight"] += n
+    found = tally(rows, "y", "g", counts="n", weights="w", exclude=[99])
+    assert found.left_out_by_group == expected
+    assert found.people.sum() + sum(found.left_out.values()) == rows["n"].sum()
+
+
+def test_who_is_left_out_of_a_file_and_of_its_table(faults):
+    rows = pd.read_csv(faults / "left_out_chart.csv")
+    for found in (tally(rows, "answer", "team"), tally(pd.crosstab(rows["team"], rows["answer"]))):
+        assert found.left_out_by_group == {"A": {"Not sure": 5}}
+
+
+def test_a_rollup_total_counts_nobody_as_left_out_twice():
+    cells = [("A", 1, 3), ("A", "N/A", 2), ("B", 2, 4)]
+    cells += [("Total", answer, n) for _, answer, n in cells]
+    found = tally(pd.DataFrame(cells, columns=[*"gyn"]), "y", "g", counts="n")
+    assert (found.left_out, found.left_out_by_group) == ({"N/A": 2}, {"A": {"N/A": 2}})
+
+
+@pytest.mark.parametrize(
+    ("names", "items", "top", "rows"),
+    [
+        ("id", ["q1", "q2", "q3"], 5, 400),
+        ("who", ["q1", "q2", "q3"], 5, 4),
+        ("who", ["taste", "price", "service"], 10, 30),
+        ("who", ["1. Food", "2. Price", "3. Staff"], 5, 30),
+        ("respondent_id", ["before", "after"], 100, 30),
+    ],
+)
+def test_a_row_for_each_person_is_no_table_of_counts(names, items, top, rows):
+    cells = np.random.default_rng(0).integers(1, top + 1, (rows, len(items)))
+    wide = pd.DataFrame(cells, columns=items)
+    ids = pd.Index([f"p{n}" for n in range(rows)], name=names)
+    for data in (wide.set_index(ids), wide.set_index(ids).reset_index(), wide.reset_index()):
+        with pytest.raises(DataError, match=r"ov\.battery.*ov\.paired"):
+            tally(data)
+    assert tally(wide.set_index(ids), order=items).people.tolist() == cells.tolist()
+
+
+@pytest.mark.parametrize("sizes", [[70, 110, 140], [99, 100, 101]])
+def test_a_slider_from_0_to_100_is_no_percentage(sizes):
+    rows = pd.DataFrame({"g": np.repeat([*"ABC"], sizes), "y": np.arange(sum(sizes)) % 101})
+    counted = {group: y.value_counts() for group, y in rows.groupby("g")["y"]}
+    for data in (pd.crosstab(rows["g"], rows["y"]), counted):
+        found = tally(data)
+        assert (found.categories, found.people.sum(axis=1).tolist()) == (tuple(range(101)), sizes)
+
+
+@pytest.mark.parametrize(
+    ("data", "categories"),
+    [
+        (table([[70, 20], [60, 31]], "NY"), "NY"),
+        (table([[20, 20], [31, 31]], "YN"), "NY"),
+        (table([[70, 20, 90], [60, 31, 91]], ["N", "Y", "Total"]), "NY"),
+        (table([[70, 20, 1], [60, 31, 2]], ["N", "Y", "Don't know"]), "NY"),
+        (table([[7, 9], [6, 3]], [1, 2], "NS"), [1, 2]),
+        (table([[1, 2, 30], [3, 1, 20]], ["None", "Some", "All"]), ["None", "Some", "All"]),
+    ],
+)
+def test_n_and_all_can_be_answers_or_groups(data, categories):
+    found = tally(data)
+    assert found.people.tolist() == data[list(categories)].to_numpy().tolist()
+
+
+def test_a_file_whose_rows_add_up_to_100_must_say_that_they_are_people(read_upload):
+    with pytest.raises(DataError, match="column called n"):
+        tally(read_upload("shop,Poor,Fair,Good\nEast,30,40,30\nWest,10,40,50\n"))
+    sized = read_upload("shop,Poor,Fair,Good,n\nEast,30,40,30,100\nWest,10,40,50,100\n")
+    assert tally(sized).people.sum() == 200
+
+
+def test_a_group_may_lack_an_answer_that_the_others_list():
+    found = tally({"A": {"meh": 2, "yay": 3}, "B": {"ugh": 1, "meh": 4, "yay": 2}})
+    assert (found.categories, found.people[0].tolist()) == (("ugh", "meh", "yay"), [0, 2, 3])

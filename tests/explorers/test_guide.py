@@ -15,7 +15,7 @@ from tests.explorers.person import Person, assert_code_reproduces
 from tests.views.contract import still
 
 FILES = Path(__file__).parents[1] / "data" / "samples"
-CANTEEN = [[0, 1, 2, 1], [2, 1, 1, 0]]
+CANTEEN = [[0, 0, 1, 2, 1], [0, 2, 1, 1, 0]]
 AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 
 
@@ -60,7 +60,7 @@ def test_an_upload_gives_code_that_runs_beside_the_file(start, name, monkeypatch
     person.upload(name, (FILES / name).read_bytes(), piece=50)
     assert not person.guide.error
     used = person.guide.value.counts.loc[:, "Dissatisfied":]
-    assert used.to_numpy().tolist() == CANTEEN
+    assert used.to_numpy().tolist() == [row[1:] for row in CANTEEN]
     monkeypatch.chdir(FILES)
     assert_code_reproduces(person.guide)
 
@@ -98,12 +98,12 @@ def test_no_run_of_edits_loses_or_repeats_an_answer(edits):
 
 
 def test_an_unknown_order_shows_nothing_until_it_is_confirmed(start):
-    person = start(FILES / "limesurvey.csv")
+    person = start(ov.read(FILES / "limesurvey.csv").replace("teils/teils", "geht so"))
     assert (person.picked("answer"), person.picked("group")) == (
         "Wie zufrieden sind Sie? [Kantine]",
         "Abteilung",
     )
-    order = ["unzufrieden", "teils/teils", "zufrieden", "sehr zufrieden"]
+    order = ["unzufrieden", "geht so", "zufrieden", "sehr zufrieden"]
     for at, label in enumerate(order):
         person.edit("drop", label, onto=person.labels()[at])
         assert person.state["isAsking"] and person.guide.value is None

@@ -1,37 +1,51 @@
-"""Numbered answers: their order, the steps nobody chose, and codes that stand apart."""
+"""The numbers that labels start with, and whether those settle an order."""
 
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
-from ordviz.data.answers.scales import units_in
-from ordviz.data.limits import MAX_CATEGORIES
+from ordviz.data import labels as lb
+from ordviz.data.answers.codes import standing_apart
+from ordviz.data.answers.vocabulary import words
 
-_LEADING_NUMBER = re.compile(
-    r"(?P<bound>[<>≤≥]?) ?[$€£(]?(?P<number>[-−+]?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?)(?P<rest>.*)"
+_FIGURE = r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*"
+_NUMBERED = re.compile(
+    rf"(?P<bound>[<>≤≥]?)=? ?(?:R?\$|[€£(\[])? ?(?P<sign>[-−+]?)(?P<figure>{_FIGURE})(?P<rest>.*)"
 )
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*")
+_DATE_OR_TIME = re.compile(r"[/:]\d|-\d+-\d")
+_NAMES_A_CODE = re.compile(r"[.)\]] | ?[=:]| ?[-–] ?[^\W\d]| \(")
+_RANGE_END = re.compile(rf" ?(?:[-–]|\w+ ) ?[$€£]?({_FIGURE})")
 _NUDGES = {"<": -0.25, "≤": -0.25, "": 0, "≥": 0, ">": 0.25}
-_USUAL_MISSING_CODE = re.compile(r"9+\d|6{2,}|7{2,}|8{2,}")
+_TOP_OF_SLIDERS = 100
+
+
+class _Reading(NamedTuple):
+    number: float
+    unit: frozenset[str] = frozenset()  # the words that follow it, unless they name a code
+    is_band: bool = False
 
 
 def leading_numbers(labels: Sequence[Any]) -> list[float] | None:
-    """The number that each label starts with, or None unless those settle the order."""
-    numbers, units = [], set()
-    for label in labels:
-        if isinstance(label, int | float) and math.isfinite(label):
-            numbers.append(label)
-        elif isinstance(label, str) and (match := _LEADING_NUMBER.fullmatch(label)):
-            if re.match(r"[/:.,]\d|-\d+-\d", match["rest"]):  # a date, a time or a fraction
-                return None
-            number = float(match["number"].replace(",", "").replace("−", "-"))
-            numbers.append(number + _NUDGES[match["bound"]])
-            if not re.match(r"[.)] | ?[=:]| ?[-–] ?[^\W\d]", match["rest"]):
-                units.add(units_in(label))
-        else:
-            return None
-    is_settled = len(set(numbers)) == len(numbers) and len(units - {frozenset()}) <= 1
+    """The number that each label starts with, or None unless those settle the order.
+
+    Examples
+    --------
+    >>> leading_numbers(["500 - 999 €", "1.000 - 1.999 €", "2k €"])
+    [500.0, 1000.0, 2000.0]
+    >>> leading_numbers(["3 days", "2 weeks"]) is None
+    True
+    """
+    if not any(isinstance(label, str) for label in labels):
+        are_numbers = all(isinstance(x, int | float) and math.isfinite(x) for x in labels)
+        return list(labels) if are_numbers else None
+    readings = _read_all(labels)
+    if readings is None or lb.are_versions(labels):
+        return None
+    numbers = [reading.number for reading in readings]
+    is_settled = len(set(numbers)) == len(numbers) and (_one_unit(readings) or _codes(readings))
     return numbers if is_settled else None
 
 
@@ -39,79 +53,91 @@ def is_code(label: Any) -> bool:
     """Whether a label's number is a step on a scale ("4", "5 = best"), not an amount ("18–29")."""
     if not isinstance(label, str):
         return True
-    match = _LEADING_NUMBER.fullmatch(label)
-    if match is None or match["bound"] or units_in(label):
+    readings = None if lb.is_padded(label) else _read_all([label])
+    return readings is not None and not (readings[0].is_band or readings[0].unit & _units())
+
+
+def _read_all(labels: Sequence[Any]) -> list[_Reading] | None:
+    matches = {x: _NUMBERED.fullmatch(x) for x in labels if isinstance(x, str)}
+    if not all(matches.values()):
+        return None
+    # 1.000 is a thousand, unless a figure such as 0.5 shows what its mark is for.
+    figures = [match["figure"] for match in matches.values() if match]
+    figures += [str(label) for label in labels if isinstance(label, float)]
+    decimal = {x.rstrip("0123456789")[-1:] for x in figures if not _THOUSANDS.fullmatch(x)}
+    readings = []
+    for label in labels:
+        if match := matches.get(label):
+            reading = _read(match, decimal)
+        else:
+            is_number = isinstance(label, int | float) and math.isfinite(label)
+            reading = _Reading(label) if is_number else None
+        if reading is None:
+            return None
+        readings.append(reading)
+    return readings
+
+
+def _read(match: re.Match[str], decimal: set[str]) -> _Reading | None:
+    number, rest = _value(match["figure"], decimal), match["rest"]
+    if number is None or _DATE_OR_TIME.match(rest):
+        return None
+    number *= -1 if match["sign"] in ("-", "−") else 1
+    if _NAMES_A_CODE.match(rest) and not match["bound"]:
+        return _Reading(number)
+    said = re.findall(r"[^\W\d]+", lb.unaccented(rest))
+    end = _RANGE_END.match(rest)
+    thousand, bounds = words("thousand"), words("range_words")
+    in_thousands = not thousand.isdisjoint(said)
+    # The k of "1-5k" is the start's too. That of "500-1k" is not.
+    if in_thousands and (
+        said[0] in thousand if end is None else _shares_multiplier(number, end, thousand, decimal)
+    ):
+        number *= 1000
+    is_band = bool(match["bound"] or end or in_thousands or re.match(r" ?[+%€£$]", rest))
+    is_band |= bool(said) and (bounds.issuperset(said[:2]) or bounds.issuperset(said[-2:]))
+    unit = frozenset(_singular(word) for word in said if word not in bounds | thousand)
+    return _Reading(number + _NUDGES[match["bound"]], unit, is_band)
+
+
+def _shares_multiplier(
+    start: float, end: re.Match[str], thousand: frozenset[str], decimal: set[str]
+) -> bool:
+    has_its_own = lb.key(end[0]).split()[0] in thousand
+    return has_its_own or start <= (_value(end[1], decimal) or 0)
+
+
+def _value(figure: str, decimal: set[str]) -> float | None:
+    whole, mark, fraction = figure, "", ""
+    if (split := re.fullmatch(r"(.*)([.,])(\d+)", figure)) and split[2] in decimal:
+        whole, mark, fraction = split.groups()
+    if not (whole.isdecimal() or (_THOUSANDS.fullmatch(whole) and not (mark and mark in whole))):
+        return None
+    number = float(re.sub(r"\D", "", whole) + "." + fraction)
+    return number if math.isfinite(number) else None
+
+
+def _singular(word: str) -> str:
+    return word[:2] + word[2:].rstrip("sen")
+
+
+@cache
+def _units() -> frozenset[str]:
+    return frozenset(map(_singular, words("units")))
+
+
+def _one_unit(readings: list[_Reading]) -> bool:
+    """Whether all count the same thing. A 0 needs no unit, and an open top band may name it."""
+    units = [reading.unit for reading in sorted(readings, key=lambda x: x.number) if reading.number]
+    is_open = max(readings, key=lambda x: x.number).is_band
+    return len(set(units)) <= 1 or (is_open and not any(units[:-1]))
+
+
+def _codes(readings: list[_Reading]) -> bool:
+    """Whether the words name steps, as in "1 low, 2 mid": the numbers then count up in ones."""
+    if any(x.unit & _units() or x.number % 1 for x in readings):
         return False
-    return not re.match(r"\+| ?%| or | and | ?([-–]|to) ?[$€£]?\d", match["rest"])
-
-
-def standing_apart(numbers: Sequence[float]) -> set[float]:
-    """The numbers that look like codes for "no answer" more than like steps of the scale."""
-    ordered = sorted(numbers)
-    upper = [number for number in ordered if number >= 0]
-    splits = (at for at in range(1, len(upper)) if _are_high_codes(upper[:at], upper[at:]))
-    above = upper[next(splits, len(upper)) :]
-    return {*above, *_negative_codes(ordered[: len(ordered) - len(above)])}
-
-
-def _negative_codes(ordered: list[float]) -> list[float]:
-    """Negative numbers belong to a scale only when it runs about as far each way."""
-    negative = [number for number in ordered if number < 0]
-    others = ordered[len(negative) :]
-    if not negative or not others:
-        return _far_below(negative)
-    far = _far_below(ordered)
-    near = negative[len(far) :]
-    if not near:
-        return far
-    reach, top = -near[0], others[-1]
-    if reach == top and near == [-number for number in reversed(others) if number]:
-        return far
-    gaps = [high - low for part in (near, others) for low, high in pairwise(part)]
-    is_joined = others[0] - near[-1] <= max(2, 2 * max(gaps, default=others[0] - near[-1]))
-    is_balanced = top <= reach or (reach >= 2 and others[0] == 0 and top <= 1.5 * reach)
-    return far if is_joined and is_balanced else negative
-
-
-def _far_below(ordered: list[float]) -> list[float]:
-    """Codes such as −99 under a scale that is itself partly negative."""
-    for split in range(len(ordered) - 1, 0, -1):
-        codes, scale = ordered[:split], ordered[split:]
-        is_far = codes[-1] <= -7 and scale[0] - codes[-1] > scale[-1] - scale[0]
-        if is_far and all(code in (-7, -8, -9) or _is_usual_code(-code) for code in codes):
-            return codes
-    return []
-
-
-def _is_usual_code(number: float) -> bool:
-    return _USUAL_MISSING_CODE.fullmatch(f"{number:.15g}") is not None and number != 90
-
-
-def _are_high_codes(scale: list[float], codes: list[float]) -> bool:
-    span, gap = scale[-1] - scale[0], codes[0] - scale[-1]
-    holes = span + 1 - len(scale)
-    if gap < 2:
-        return False
-    if codes[0] <= 10:
-        # 8 and 9 are codes after a short, full scale, and answers on a thinly used 0–10.
-        near = {code for code in codes if not _is_usual_code(code)}
-        if not near <= {7, 8, 9} or near == {7} or len(scale) < 2 or holes > (len(scale) > 2):
-            return False
-        is_full_seven = scale == [1, 2, 3, 4, 5, 6, 7]
-        return is_full_seven or gap >= (3 if scale[0] <= 1 else 4)
-    if all(_is_usual_code(code) for code in codes):
-        return gap > span and (scale[-1] <= 20 or codes[0] > 100)
-    is_short_scale = len(scale) >= 3 and holes <= 1 and scale[0] <= 1
-    return gap > span and len(codes) <= len(scale) and (is_short_scale or gap > 10 * span > 0)
-
-
-def unused_steps(numbers: Sequence[float]) -> list[int]:
-    """The whole numbers that lie between those given, such as the 3 in 1, 2, 4, 5."""
-    whole = {int(number) for number in numbers if number == int(number)}
-    if len(whole) < max(len(numbers), 2):
-        return []
-    common = math.gcd(*whole)
-    stride = common if common % 5 == 0 else 1
-    if max(whole) - min(whole) >= stride * MAX_CATEGORIES:
-        return []
-    return [step for step in range(min(whole), max(whole), stride) if step not in whole]
+    numbers = {reading.number for reading in readings}
+    steps = numbers - standing_apart(list(numbers))
+    has_bare_steps = any(not reading.unit for reading in readings)
+    return max(steps) <= _TOP_OF_SLIDERS if has_bare_steps else max(steps) - min(steps) < len(steps)

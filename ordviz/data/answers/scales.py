@@ -1,68 +1,152 @@
-"""Well-known wordings of answers and non-answers, as listed in scales.toml."""
+"""Well-known scales and non-answers: which labels they hold, and which steps are missing."""
 
 import re
-import tomllib
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
-from ordviz.data.labels import key
+from ordviz.data import labels as lb
+from ordviz.data.answers.vocabulary import alternatives, languages, wording, words
 
-_CODE_IN_FRONT = re.compile(r"^\(?[-−]?\d+[\s.):=–-]+")
-_REMARK_AT_END = re.compile(r"\s*\([^()]*\)$")
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A well-known scale, as wordings/en.toml describes one."""
+
+    name: str
+    steps: list[list[str]]
+    places: dict[str, int]  # the step of each wording
+    forms: list[dict[int, str]] | None  # None if it has two sides
+
+    @property
+    def middle(self) -> int | None:
+        return len(self.steps) // 2 if self.forms is None else None
+
+    def place(self, label: Any) -> int | None:
+        """The step that a label is on."""
+        return self.places.get(wording(str(label)))
+
+    def chosen(self, labels: Sequence[Any]) -> dict[int, Any]:
+        """The labels that are on this scale, by step and lowest first."""
+        found = {at: label for label in labels if (at := self.place(label)) is not None}
+        return dict(sorted(found.items()))
+
+    def unchosen(self, labels: Sequence[Any]) -> dict[int, str] | None:
+        """The steps that the whole scale has beside these, or None if that cannot be told."""
+        chosen = self.chosen(labels)
+        if self.forms is None:
+            whole = self._mirrored(chosen)
+        else:
+            fitting = [form for form in self.forms if chosen.keys() <= form.keys()]
+            whole = min(fitting, key=lambda form: len(form) > len(chosen), default=None)
+        if whole is None:
+            return None
+        return {at: _cased_like(text, labels) for at, text in whole.items() if at not in chosen}
+
+    def _mirrored(self, chosen: dict[int, Any]) -> dict[int, str] | None:
+        """The opposite of each answer, and the plain word if only stronger ones were chosen."""
+        middle = len(self.steps) // 2
+        below = {middle - at for at in chosen if at < middle}
+        above = {at - middle for at in chosen if at > middle}
+        if not (below <= above or above <= below):
+            return {} if len(below) == len(above) else None
+        whole = {}
+        if min(below | above, default=0) > 2:
+            whole = {at: self.steps[at][0] for at in (middle - 2, middle + 2)}
+        for at, label in chosen.items():
+            nth = list(map(wording, self.steps[at])).index(wording(str(label)))
+            opposites = self.steps[2 * middle - at]
+            whole[2 * middle - at] = opposites[nth if nth < len(opposites) else 0]
+        return whole
+
+
+def _cased_like(text: str, labels: Sequence[Any]) -> str:
+    written = " ".join(map(str, labels))
+    if written.isupper() or written.islower():
+        return text.upper() if written.isupper() else text
+    is_titled = written.istitle() and any(" " in str(label) for label in labels)
+    return text.title() if is_titled else text.capitalize()
 
 
 @cache
-def _wordings() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("scales.toml").read_text(encoding="utf-8"))
+def all_scales() -> list[Scale]:
+    """Every language's scales."""
+    scales = []
+    for language in languages():
+        for name, entry in language["scales"].items():
+            steps = list(map(alternatives, entry["steps"]))
+            places = {wording(text): at for at, step in enumerate(steps) for text in step}
+            forms = [
+                {places[wording(x)]: x for x in alternatives(f)} for f in entry.get("forms", ())
+            ]
+            scales.append(Scale(name, steps, places, forms if "forms" in entry else None))
+    return scales
 
 
 @cache
-def _steps() -> dict[str, dict[str, int]]:
-    return {
-        name: {wording: step for step, wordings in enumerate(steps) for wording in wordings}
-        for name, steps in _wordings()["scales"].items()
-    }
+def _scales_by_wording() -> dict[str, list[Scale]]:
+    found = defaultdict(list)
+    for scale in all_scales():
+        for text in scale.places:
+            found[text].append(scale)
+    return dict(found)
 
 
-@lru_cache(maxsize=4096)
-def _wording(label: str) -> str:
-    """The words of a label, without what surveys put around them: "9. Not sure (skip)"."""
-    text = _CODE_IN_FRONT.sub("", key(label).replace("_", " "))
-    for british, american in _wordings()["spellings"].items():
-        text = text.replace(british, american)
-    return (_REMARK_AT_END.sub("", text) or text).strip("()[]")
+def nearest_scale(labels: Sequence[Any]) -> Scale | None:
+    """The scale that holds most of these labels, if one holds over half of those in words."""
+    worded = sum(isinstance(label, str) for label in labels)
+    if not worded:
+        return None
+    held = Counter(scale for x in labels for scale in _scales_by_wording().get(wording(str(x)), ()))
+    most = max(held.values(), default=0)
+    if 2 * most <= worded:
+        return None
 
+    def misfit(scale: Scale) -> tuple[int, float]:
+        unchosen = scale.unchosen(labels)
+        return -len(scale.chosen(labels)), float("inf") if unchosen is None else len(unchosen)
 
-def is_non_answer(label: Any) -> bool:
-    """Whether a label says that there is no answer, as "Don't know / Refused" does."""
-    if not isinstance(label, str):
-        return False
-    known, text = _wordings()["non_answers"], _wording(label)
-    if text in known or key(label).endswith("(n/a)"):
-        return True
-    parts = re.split(r"\s*(?<!\bn)/\s*|, | or ", text)
-    return len(parts) > 1 and all(part in known for part in parts)
-
-
-def is_scale_wording(label: str) -> bool:
-    """Whether a label is a step of any well-known scale."""
-    return any(_wording(label) in steps for steps in _steps().values())
-
-
-def units_in(label: str) -> frozenset[str]:
-    """The units of time or size that a label mentions."""
-    words = {word.removesuffix("s") for word in re.findall(r"[^\W\d]+", key(label))}
-    return frozenset(words.intersection(_wordings()["units"]))
+    return min((scale for scale in all_scales() if held[scale] == most), key=misfit)
 
 
 def known_scale(labels: Sequence[Any]) -> tuple[str, list[Any]] | None:
     """The name of the scale that has a step for each label, and the labels lowest first."""
-    if not all(isinstance(label, str) for label in labels):
+    scale = nearest_scale(labels)
+    if scale is None or len(chosen := scale.chosen(labels)) < len(labels):
         return None
-    for name, steps in _steps().items():
-        on_step = {steps.get(_wording(label), -1): label for label in labels}
-        if -1 not in on_step and len(on_step) == len(labels):
-            return name, [on_step[step] for step in sorted(on_step)]
-    return None
+    return scale.name, list(chosen.values())
+
+
+def is_scale_wording(label: str) -> bool:
+    """Whether a label is a word of degree on a well-known scale. "Yes" and "+" are not."""
+    scales = _scales_by_wording().get(wording(label), ())
+    return any(map(str.isalpha, label)) and any(len(scale.steps) > 3 for scale in scales)
+
+
+def is_non_answer(label: Any) -> bool:
+    """Whether a label says that there is no answer, as "Don't know / Refused" does."""
+    return isinstance(label, str) and _says_no_answer(label)
+
+
+@lru_cache(maxsize=8192)
+def _says_no_answer(label: str) -> bool:
+    def is_known(text: str) -> bool:
+        return wording(text) in words("non_answers")
+
+    if lb.is_blank_mark(label) or is_known(label) or lb.key(label).endswith("(n/a)"):
+        return True
+    first, *rest = re.split(r"\s*(?<!\bn)/\s*|[,;] | (?:[-–]|or|oder|ou|o) (?=\D)", lb.key(label))
+    if first.strip("-−(). ").isdigit() and len(rest) > 1:
+        first, *rest = rest
+    # A phrase such as "Not sure" speaks for what follows it, unless that is on a scale.
+    is_phrase = " " in wording(first) and not any(known_scale([part]) for part in rest)
+    return is_known(first) and (is_phrase or all(map(is_known, rest)))
+
+
+def non_answers(labels: Collection[Any]) -> list[Any]:
+    """Those of a question's labels that are no answer. "Unsure" is one, but not beside "Sure"."""
+    suspects = [label for label in labels if is_non_answer(label)]
+    scale = nearest_scale([x for x in labels if x not in suspects]) if suspects else None
+    return [label for label in suspects if scale is None or scale.place(label) is None]

@@ -1,57 +1,93 @@
 """Read SPSS and Stata files, whose numeric codes come with labels."""
 
+import io
+import re
 from collections import Counter
-from typing import Any, BinaryIO
+from itertools import pairwise
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.numbering import standing_apart, unused_steps
-from ordviz.data.answers.scales import is_non_answer
+from ordviz.data.answers.codes import could_be_code, standing_apart, unused_steps
+from ordviz.data.answers.scales import is_scale_wording, non_answers
+from ordviz.data.files.decoding import guess_encoding
 from ordviz.data.files.extras import file_reader
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 # With more unlabelled values than a 0–10 scale has, a variable is a quantity such as age.
 _MOST_UNLABELLED = 11
+_UNICODE_STATA = re.compile(rb"<stata_dta><header><release>(11[89]|1[2-9]\d)")
+
+
+class _Variable(NamedTuple):
+    values: pd.Series
+    missing: dict[Any, int]  # people, by the label of the code that was blanked
+    value_labels: dict[Any, str]  # the labels of a quantity's values
 
 
 def read_labelled(file: BinaryIO, program: str, *, encoding: str | None) -> pd.DataFrame:
     """Read a file of `program`, "SPSS" or "Stata", with its value labels in code order."""
+    notes: list[Note] = []
+    if encoding is None and program == "Stata" and not _UNICODE_STATA.match(file.read(40)):
+        # Before Stata 14 a file did not name its encoding. Latin-1 keeps every byte as it is.
+        codes, meta = _parse(file, program, "iso-8859-1")
+        if not (text := _all_text(codes, meta)).isascii():
+            encoding, notes = guess_encoding(io.BytesIO(text.encode("iso-8859-1")))
+            codes, meta = _parse(file, program, encoding)
+    else:
+        codes, meta = _parse(file, program, encoding)
+    read = {}
+    for name, values in codes.items():
+        # Stata's .a to .z arrive as letters among the numbers.
+        letters = meta.missing_user_values.get(name, [])
+        ranges = meta.missing_ranges.get(name, []) + [{"lo": x, "hi": x} for x in letters]
+        read[name] = _decode(values, meta.variable_value_labels.get(name, {}), ranges)
+    frame = pd.DataFrame({name: x.values for name, x in read.items()}, copy=False)
+    declared = {name: x.missing for name, x in read.items() if x.missing}
+    if total := sum(sum(missing.values()) for missing in declared.values()):
+        text = f"Blanked {total:,} value(s) that the file marks as missing, in {listing(declared)}."
+        notes.append(Note("blanked", text))
+    frame.attrs = {
+        "notes": notes,
+        "questions": {name: text for name, text in meta.column_names_to_labels.items() if text},
+        "declared_missing": declared,
+        "value_labels": {n: x.value_labels for n, x in read.items() if x.value_labels},
+    }
+    return frame
+
+
+def _parse(file: BinaryIO, program: str, encoding: str | None) -> tuple[pd.DataFrame, Any]:
     pyreadstat = file_reader("pyreadstat")
     reader = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    file.seek(0)
     try:
-        codes, meta = reader(file, user_missing=True, encoding=encoding)
+        # Python's mac-roman is iconv's macintosh.
+        return reader(
+            file, user_missing=True, encoding="macintosh" if encoding == "mac-roman" else encoding
+        )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise DataError(
             f"it is damaged or was not saved by {program} ({error}). Export it again; "
             "if only its text is at fault, pass encoding=."
         ) from error
-    columns, declared = {}, {}
-    for name, values in codes.items():
-        # Stata's .a to .z arrive as letters among the numbers.
-        letters = meta.missing_user_values.get(name, [])
-        ranges = meta.missing_ranges.get(name, []) + [{"lo": x, "hi": x} for x in letters]
-        columns[name], missing = _decode(values, meta.variable_value_labels.get(name, {}), ranges)
-        if missing:
-            declared[name] = missing
-    frame = pd.DataFrame(columns, copy=False)
-    total = sum(sum(missing.values()) for missing in declared.values())
-    note = f"Blanked {total:,} value(s) that the file marks as missing, in {listing(declared)}."
-    frame.attrs = {
-        "notes": [note] if declared else [],
-        "questions": {name: text for name, text in meta.column_names_to_labels.items() if text},
-        "declared_missing": declared,
-    }
-    return frame
+
+
+def _all_text(codes: pd.DataFrame, meta: Any) -> str:
+    cells = (x for _, values in codes.items() if values.dtype.kind == "O" for x in values.unique())
+    labels = (text for labels in meta.value_labels.values() for text in labels.values())
+    found = (*meta.column_names, *meta.column_labels, *labels, *cells)
+    return "\n".join(text for text in found if isinstance(text, str))
 
 
 def _decode(
     values: pd.Series, value_labels: dict[Any, str], ranges: list[dict[str, Any]]
-) -> tuple[pd.Series, dict[Any, int]]:
-    """One variable with its labels applied, and the people under each missing code."""
+) -> _Variable:
+    """One variable with its labels applied."""
     if not value_labels and not ranges:
-        return (values.mask(values == "") if values.dtype.kind == "O" else values), {}
+        return _Variable(values.mask(values == "") if values.dtype.kind == "O" else values, {}, {})
     positions, uniques = lb.factorize(values)
     used = [lb.tidy(code) for code in uniques]
     labels = {lb.tidy(code): text for code, raw in value_labels.items() if (text := lb.tidy(raw))}
@@ -61,10 +97,14 @@ def _decode(
         for code in (*used, *labels)
         if code is not None and isinstance(code, str) == is_text and not _is_within(code, ranges)
     }
-    answers = {code for code in valid & labels.keys() if not is_non_answer(labels[code])}
-    is_quantity = not answers or (not is_text and len(valid - labels.keys()) > _MOST_UNLABELLED)
+    if is_text and labels and (numbers := _as_numbers(valid)):
+        used, is_text = [numbers.get(code, code) for code in used], False
+        labels, valid = {numbers.get(x, x): labels[x] for x in labels}, set(numbers.values())
+    labels, unranked = _without_placeholders(labels, valid)
+    answers, amounts = (valid & labels.keys()) - unranked, valid - labels.keys()
+    is_quantity = not answers or (not is_text and len(amounts) > _MOST_UNLABELLED)
     if is_quantity:
-        valid -= labels.keys() - answers
+        valid -= unranked | {code for code in answers if _is_no_amount(code, labels[code], amounts)}
     missing = Counter[Any]()
     people = np.bincount(positions + 1, minlength=len(used) + 1)[1:].tolist()
     for code, n in zip(used, people, strict=True):
@@ -72,12 +112,48 @@ def _decode(
             missing[labels.get(code, code)] += n
     if is_quantity:
         kept = pd.Series([code if code in valid else np.nan for code in used])
-        return pd.Series(kept.array.take(positions, allow_fill=True)), dict(missing)
-    codes, is_ordered = (sorted(valid), False) if is_text else _scale(valid, labels, set(used))
+        named = {code: labels[code] for code in used if code in valid and code in labels}
+        return _Variable(pd.Series(kept.array.take(positions, allow_fill=True)), {**missing}, named)
+    codes, is_ordered = (
+        (sorted(valid), False) if is_text else _scale(valid, unranked, labels, set(used))
+    )
     place = {code: at for at, code in enumerate(codes)}
     recoded = lb.recode(positions, [place.get(code, -1) for code in used])
     categorical = pd.Categorical.from_codes(recoded, _names(codes, labels), is_ordered)
-    return pd.Series(categorical), dict(missing)
+    return _Variable(pd.Series(categorical), dict(missing), {})
+
+
+def _as_numbers(codes: set[str]) -> dict[Any, int] | None:
+    """Codes that are stored as text, as the whole numbers that they all spell."""
+    numbers = dict(zip(codes, lb.tidy_answers(codes), strict=True))
+    whole = {number for number in numbers.values() if isinstance(number, int)}
+    return numbers if len(whole) == len(codes) else None
+
+
+def _without_placeholders(
+    labels: dict[Any, str], valid: set[Any]
+) -> tuple[dict[Any, str], set[Any]]:
+    """The labels, less any "." between two labelled steps, and the codes of non-answers."""
+    codes = valid & labels.keys()
+    no_answers = set(non_answers({labels[code] for code in codes}))
+    unranked = {code for code in codes if labels[code] in no_answers}
+    ranked = codes - unranked
+    marks = {code for code in unranked if lb.is_blank_mark(labels[code]) and len(ranked) > 1}
+    dots = {x for x in marks if min(ranked) < x < max(ranked) and not labels[x][-1].isalpha()}
+    return {code: labels[code] for code in labels.keys() - dots}, unranked - dots
+
+
+def _is_no_amount(code: float, label: str, amounts: set[float]) -> bool:
+    """Whether a quantity's labelled value is a code: its label names no number, and it lies apart.
+
+    So 0 for "No best age" among adults is blanked. "89 or older" and "None" are amounts.
+    """
+    figures = re.findall(r"\d+", re.sub(r"^-?\d+[.):] |(?<=\d)[,.](?=\d{3})", "", label))
+    if str(code) in figures or is_scale_wording(label):
+        return False
+    ordered = sorted(amounts)
+    widest = max(high - low for low, high in pairwise(ordered))
+    return max(ordered[0] - code, code - ordered[-1]) > 2 * widest or could_be_code(code, ordered)
 
 
 def _is_within(code: Any, ranges: list[dict[str, Any]]) -> bool:
@@ -88,12 +164,14 @@ def _is_within(code: Any, ranges: list[dict[str, Any]]) -> bool:
     )
 
 
-def _scale(valid: set[Any], labels: dict[Any, str], used: set[Any]) -> tuple[list[Any], bool]:
+def _scale(
+    valid: set[Any], unranked: set[Any], labels: dict[Any, str], used: set[Any]
+) -> tuple[list[Any], bool]:
     """The codes in order, and whether that order can be trusted as a ranking.
 
-    It cannot when someone gave a code that stands apart, such as 9 for "Weiß nicht".
+    It cannot when someone gave a code that stands apart, such as 9 for "Ate elsewhere".
     """
-    ranked = {code for code in valid if not is_non_answer(labels.get(code))}
+    ranked = valid - unranked
     apart = standing_apart(list(ranked))
     steps = ranked - apart
     # Where only the ends have labels, a step that nobody chose is in neither list.

@@ -1,8 +1,12 @@
 """A comparison of typed counts, and the most that can be said of a small, sparse one."""
 
+from typing import Any
+
 import pandas as pd
 
+from ordviz.data.answers.coding import summarize_answers
 from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.tables import answers_column, count_table, is_sideways
 from ordviz.data.typed import read_typed, write_typed
 from ordviz.errors import DataError
 from ordviz.models.comparison.model import Comparison, compare
@@ -28,18 +32,31 @@ def compare_typed(text: str, like: Comparison) -> Comparison:
     table = read_typed(text)
     if table.any(axis=1).sum() < 2:
         raise DataError("Two groups need at least one answer each. Replace a 0 with a count.")
-    answers = table.columns.tolist()
-    is_settled = list(map(str, answers)) == list(map(str, like.categories))
-    if is_settled or not names_a_scale(answers):
-        # There is no order= to pass from a text box, so the order typed is the order meant.
-        table.columns = pd.CategoricalIndex(answers, answers, ordered=True)
     return compare(
         table,
-        order=answers if is_settled else None,
+        order=_typed_order(table, like),
         link=like.link,
         equal_variance=like.equal_variance,
         level=like.level,
     )
+
+
+def _typed_order(typed: pd.DataFrame, like: Comparison) -> list[Any] | None:
+    """A text box has no ``order=``. Starting the line with "Answers:" stands in for it."""
+    if list(map(str, typed.columns)) == list(map(str, like.categories)):
+        return typed.columns.tolist()
+    table = count_table(typed)
+    if is_sideways(table):
+        raise DataError("The lines look like answers. Give each group a line of its own.")
+    found = summarize_answers(answers_column(table.answers))
+    if found.problem or (found.order_known and names_a_scale(table.answers)):
+        return None
+    if not (found.order_known or typed.attrs["announced"]):
+        raise DataError(
+            "The order of the answers is not known. Arrange the columns lowest first, and start "
+            "their line with “Answers:”."
+        )
+    return [answer for answer in table.answers if answer not in found.non_answers]
 
 
 def sturdier_fit(comparison: Comparison) -> Comparison | None:

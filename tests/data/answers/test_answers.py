@@ -73,7 +73,7 @@ def test_any_column_is_summarized_and_is_coded_or_refused(values):
     "labels",
     [
         ["b", "c", "a"],
-        ["selten", "häufig", "nie"],
+        ["zelden", "vaak", "nooit"],
         ["Agree", "Disagree", "Meh"],
         ["Poor", "Fair", "Average", "Good"],
         ["1 year", "2 weeks", "3 days"],
@@ -147,16 +147,17 @@ def test_declared_order_is_kept_without_its_non_answers():
     assert coded.left_out == {"Not sure": 1, "no answer": 1}
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [["★", "★★", "★★★"], ["Grade 1", "Grade 2"], list(pd.interval_range(0, 3)), [0, 2, 5]],
+)
+def test_a_declared_order_that_counts_up_is_more_than_the_alphabet(levels):
+    assert list(code(pd.Categorical(levels, levels, ordered=True)).categories) == levels
+
+
 def test_an_unordered_categorical_declares_nothing():
     with pytest.raises(DataError, match="order is not known"):
-        code(pd.Categorical(["high", "low"]))
-
-
-def test_a_declared_order_that_runs_down_is_pointed_out():
-    scale = ["Agree", "Neutral", "Disagree"]
-    coded = code(pd.Categorical(scale, scale, ordered=True))
-    assert list(coded.categories) == scale
-    assert "nearer to 'Disagree'" in coded.notes[0]
+        code(pd.Categorical(["zebra", "ant"], ["zebra", "ant"]))
 
 
 @pytest.mark.parametrize(
@@ -193,6 +194,6 @@ def test_refusals_name_the_cause(values, options, cause):
 
 
 def test_summary_of_an_unknown_order():
-    summary = summarize_answers(pd.Series(["oft", "nie", "oft", "N/A", " "]))
+    summary = summarize_answers(pd.Series(["vaak", "nooit", "vaak", "N/A", " "]))
     assert not summary.order_known
-    assert (summary.counts, summary.missing) == ({"oft": 2, "nie": 1, "N/A": 1}, 1)
+    assert (summary.counts, summary.missing) == ({"vaak": 2, "nooit": 1, "N/A": 1}, 1)

@@ -8,8 +8,8 @@ from ordviz.data.columns import guess_columns
 from ordviz.data.tallies import tally
 
 TEAM, CANTEEN = "Which team are you in?", "How satisfied are you with the canteen?"
-SCALE = ("Dissatisfied", "Neutral", "Satisfied", "Very satisfied")
-POLL = [[0, 1, 2, 1], [2, 1, 1, 0]]
+SCALE = ("Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied")
+POLL = [[0, 0, 1, 2, 1], [0, 2, 1, 1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_limesurvey_with_decimal_commas(samples):
 def test_labelled_files_keep_unused_labels_and_report_missing_codes(samples, name):
     frame = ov.read(samples / name)
     found = tally(frame, "canteen", "team")
-    assert found.categories == ("Very dissatisfied", *SCALE)
-    assert found.totals.tolist() == [[0, *row] for row in POLL]
+    assert found.categories == SCALE
+    assert found.totals.tolist() == POLL
     assert frame.attrs["declared_missing"] == {"canteen": {"Ate elsewhere": 1}}
     assert "'Ate elsewhere' (1)" in found.notes[0]
 
@@ -91,5 +91,5 @@ def test_german_answers_under_two_header_rows(check_data):
     frame = ov.read(check_data / "exports" / "limesurvey_german.csv")
     counts = summarize_answers(frame["Communication"]).counts
     assert counts == {"sehr häufig": 20, "eher häufig": 16, "eher selten": 1, "selten": 2}
-    with pytest.raises(ov.DataError, match="order is not known"):
-        tally(frame, "Communication", "Informatik")
+    found = tally(frame, "Communication", "Informatik")
+    assert found.categories == ("selten", "eher selten", "eher häufig", "sehr häufig")

@@ -36,8 +36,8 @@ def test_a_declared_range_is_left_out_and_reported(spss):
 
 
 def test_an_undeclared_code_that_stands_apart_is_never_ranked(spss):
-    labels = GERMAN | {9: "weiß nicht"}
-    with pytest.raises(ov.DataError, match=r"order=\['nie', 'selten', 'oft', 'weiß nicht'\]"):
+    labels = GERMAN | {9: "esse auswärts"}
+    with pytest.raises(ov.DataError, match=r"order=\['nie', 'selten', 'oft', 'esse auswärts'\]"):
         code_answers(spss([3, 1, 9], labels))
     assert code_answers(spss([3, 1], labels)).categories == ("nie", "selten", "oft")
 
@@ -64,3 +64,81 @@ def test_text_codes_have_no_order(spss):
     answers = spss(["l", "h", ""], {"l": "low", "h": "high"})
     assert answers.tolist()[:2] == ["low", "high"]
     assert not answers.cat.ordered
+
+
+@pytest.mark.parametrize(
+    ("name", "categories", "win"),
+    [
+        ("dot_labels", ("Cold", 2, 3, 4, "Hot"), 0.7045),
+        ("text_codes", ("Tiny", "Small", "Big", "Huge"), 0.79),
+        (
+            "neutral_coded_last",
+            ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"),
+            0.7727,
+        ),
+    ],
+)
+def test_awkward_labels(faults, name, categories, win):
+    c = ov.compare(ov.read(faults / f"{name}.sav"), "answer", "team")
+    assert (c.categories, c.left_out) == (categories, {})
+    assert c.win_probability("B", "A", scale="observed").estimate == pytest.approx(win, abs=5e-5)
+
+
+@pytest.mark.parametrize("mark", [".", "-", "..", "…"])
+def test_a_mark_is_a_step_between_the_ends_and_no_answer_past_them(spss, mark):
+    coded = code_answers(spss([1, 2, 3, 4, 9], {1: "cold", 2: mark, 3: mark, 4: "hot", 9: mark}))
+    assert (coded.categories, coded.left_out) == (("cold", 2, 3, "hot"), {mark: 1})
+
+
+def test_dots_on_a_long_scale(spss):
+    labels = dict.fromkeys(range(21), ".") | {0: "cold", 20: "hot"}
+    assert code_answers(spss([*range(21)] * 2, labels)).categories == tuple(range(21))
+
+
+def test_numerals_stored_as_text_run_in_the_order_of_numbers(spss):
+    answers = spss(["10", "9", "02", "99"], {"02": "tiny", "9": "big", "10": "huge"}, ["99"])
+    assert code_answers(answers).categories == ("tiny", "big", "huge")
+
+
+@pytest.mark.parametrize("label", ["Not sure/don't recall", "No sabe", "Not applicable - no car"])
+def test_a_non_answer_with_the_next_code_is_left_out(spss, label):
+    assert code_answers(spss([1, 2, 3, 4], GERMAN | {4: label})).left_out == {label: 1}
+
+
+def test_a_labelled_code_is_not_fitted_as_an_age(faults):
+    survey = ov.read(faults / "labelled_zero.sav")
+    assert survey.attrs["declared_missing"] == {"age": {"No best age": 3}}
+    slope = ov.fit("answer ~ age", survey).coefficients.loc["age", "estimate"]
+    assert slope == pytest.approx(0.1952, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("amounts", "code", "label", "is_amount"),
+    [
+        (range(18, 96), 99, "Too old to count", False),
+        (range(20), -1, "Has no garden", False),
+        (range(1000, 30000, 1000), 999999, "Paid in kind", False),
+        (range(10, 30), 0, "None", True),
+        (range(10, 30), 1000, "1,000 or more", True),
+        (range(5, 100, 5), 100, "Very warm", True),
+    ],
+)
+def test_labelled_values_of_a_quantity(spss, amounts, code, label, is_amount):
+    values = spss([*amounts, code], {code: label})
+    assert (code in values.tolist()) == is_amount
+    assert values.attrs["value_labels"] == ({"q": {code: label}} if is_amount else {})
+
+
+def test_old_stata_in_utf8(faults):
+    survey = ov.read(faults / "utf8_old.dta")
+    assert (list(survey["team"].cat.categories), survey.attrs["notes"]) == (["Ístby", "Vestby"], [])
+
+
+@pytest.mark.parametrize("version", [114, 117, 118])
+def test_a_guess_at_a_stata_encoding_is_named(tmp_path, version):
+    towns = ["München", "Köln", "Düsseldorf", "Gießen"]
+    frame = pd.DataFrame({"text": towns, "labelled": pd.Categorical(towns)})
+    frame.to_stata(tmp_path / "towns.dta", version=version, write_index=False)
+    survey = ov.read(tmp_path / "towns.dta")
+    assert survey["text"].tolist() == survey["labelled"].tolist() == towns
+    assert [note.kind for note in survey.attrs["notes"]] == ["encoding"] * (version < 118)

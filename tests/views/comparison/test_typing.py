@@ -70,9 +70,11 @@ def test_counts_that_happen_to_run_1_2_3_are_counts(text):
         ("", "two or more groups"),
         ("A 3 4 3", "two or more groups"),
         ("A 3 4 3\nB 1 4", "Line 2 .* has 2 counts, but line 1 has 3"),
-        ("A 3 4 3\n\nB 1 x 5", "Line 3 .* needs a count for each answer"),
+        ("A 3 4 3\n\nB 1 x 5", "Line 3 .* holds 'x'"),
         ("A 3 4 3\nB 1 4 5\nC", "Line 3"),
         ("A 3 4 3\n1 4 5", "has no name"),
+        ("ant bee cat\nA 3 4 3\nB 1 4 5", "start their line with “Answers:”"),
+        ("x y\nPoor 3 4\nFair 1 4\nGood 2 2", "look like answers"),
         ("A: 3 4 3\na: 1 4 5", "repeats a name"),
         ("A 3 4 3\nA 1 4 5", "repeats a name"),
         ("A 3 4 3\nB 1 -4 5", "holds '-4'"),
@@ -91,9 +93,29 @@ def test_faulty_text_is_refused_with_the_way_out(text, message):
         compare_typed(text, example("base"))
 
 
+@pytest.mark.parametrize("name", ["", "Back ", "Back: ", "Back row\t"])
+@pytest.mark.parametrize("line", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("counts", "slip"),
+    [("1 5 1O 6 2", "1O"), ("1 5 10 6 2x", "2x"), ("1 5 ten 6 2", "ten"), ("1 2 3 4 l", "l")],
+)
+def test_a_slip_among_the_counts_is_pointed_at(name, line, counts, slip):
+    lines = [name.replace("Back", other) + "3 4 3 2 1" for other in ("Front", "Side")]
+    lines.insert(line - 1, name + counts)
+    text = "\n".join(lines).replace(" ", "\t" if "\t" in name else " ").replace("\trow", " row")
+    with pytest.raises(ov.DataError, match=f"Line {line} .* holds '{slip}' where a count"):
+        read_typed(text)
+
+
+@pytest.mark.parametrize("answers", ["1 2 more", "0 5 10+", "100 500 1k", "low 2 high"])
+def test_a_word_among_numbered_answers_is_no_slip(answers):
+    table = read_typed(f"{answers}\nA 3 4 3\nB 1 0 5")
+    assert list(map(str, table.columns)) == answers.split()
+
+
 def test_answers_keep_the_order_typed_unless_they_are_a_known_scale():
     rows = "\nA 1 2 3 4\nB 4 3 2 1"
-    assert compare_typed("ant bee cat dog" + rows, example("base")).categories[0] == "ant"
+    assert compare_typed("Answers: ant bee cat dog" + rows, example("base")).categories[0] == "ant"
     known = compare_typed("excellent good fair poor" + rows, example("base"))
     assert known.counts.loc["A"].to_dict() == {"poor": 4, "fair": 3, "good": 2, "excellent": 1}
 

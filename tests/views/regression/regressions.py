@@ -45,7 +45,7 @@ KINDS = {
     "two answers": lambda: ov.fit("y ~ x + flag", people(["no", "yes"]), link="cloglog"),
     "eleven answers": lambda: ov.fit("y ~ x + group", people(range(11))),
     "long labels": lambda: ov.fit(
-        f"y ~ `{_NAME}` + group", people(LONG, LONG).rename(columns={"x": _NAME})
+        f"y ~ `{_NAME}` + group", people(LONG[::-1], LONG).rename(columns={"x": _NAME})
     ),
     "curve and step": lambda: ov.fit("y ~ center(x) + I(x**2) + I(year > 1990)", people()),
     "interaction and scale": lambda: ov.fit("y ~ year * group", people(), scale="year + flag"),
