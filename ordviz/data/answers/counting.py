@@ -45,7 +45,8 @@ class HeldAnswers:
         found = find_order(ranked, given, [*self.non_answers, *excluded])
         if given is not Given.DECLARED:
             self._refuse_non_scale(found)
-        if found.doubt is None and self._lacks_none(ranked, found, given):
+        is_unwanted = "none" in map(lb.key, excluded)
+        if found.doubt is None and not is_unwanted and self._lacks_none(ranked, given):
             cause = HOW_PANDAS_BLANKS.format("None")
             doubt = f"nobody answered 'None' and some answers are blank, but {cause}"
             return Ordering(tuple(x for x in found.scale if x in ranked), doubt=doubt)
@@ -61,7 +62,7 @@ class HeldAnswers:
             return Given.NOTHING
         return Given.DECLARED if lb.is_declared(self.values) else Given.LISTED
 
-    def _lacks_none(self, ranked: list[Any], found: Ordering, given: Given) -> bool:
+    def _lacks_none(self, ranked: list[Any], given: Given) -> bool:
         if not self.may_have_lost_words or (given is Given.DECLARED and "None" not in ranked):
             return False
         chosen = [label for label in ranked if self.counts[label]]

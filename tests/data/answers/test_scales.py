@@ -123,7 +123,8 @@ def test_a_none_that_pandas_blanked_is_named(faults):
     with pytest.raises(ov.DataError, match="pandas reads 'None' as a blank"):
         ov.fit("answer ~ team", eaten, order=order)
     assert not summarize_answers(eaten["answer"]).order_known
-    assert ov.compare(eaten, "answer", "team", order=order[1:]).left_out == {"no answer": 4}
+    for options in ({"order": order[1:]}, {"exclude": "None"}):
+        assert ov.compare(eaten, "answer", "team", **options).left_out == {"no answer": 4}
 
 
 def test_blanks_that_were_blank_in_the_file_are_no_answer(read_upload):
