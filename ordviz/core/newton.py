@@ -6,8 +6,8 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
+from ordviz.core.algebra.arrow import Arrow
 from ordviz.core.arrays import Floats
-from ordviz.core.arrow import Arrow
 from ordviz.progress import with_progress
 
 _MOST_STEPS = 200

@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg
 
+from ordviz.core.checks.regression import with_own_cuts
 from ordviz.core.groups.likelihood import GroupLikelihood
 from ordviz.core.likelihood import Cells
 from ordviz.core.links import get_link
 from ordviz.core.newton import maximise
-from ordviz.core.regression.extensions import with_own_cuts
 from ordviz.core.regression.fit import regression_model, threshold_basis
 from tests.reference.answers import LINKS, SHAPES, numerical_slopes, plain_loglik
 

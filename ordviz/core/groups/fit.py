@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ordviz.core.algebra.arrow import ArrowCovariance
 from ordviz.core.arrays import Flags, Floats
-from ordviz.core.arrow import ArrowCovariance
 from ordviz.core.categories import category_probabilities
 from ordviz.core.groups.likelihood import GroupLikelihood
 from ordviz.core.groups.overlap import components

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ordviz.core.algebra.arrow import Arrow
 from ordviz.core.arrays import Floats, Integers
-from ordviz.core.arrow import Arrow
 from ordviz.core.likelihood import (
     LOCATION,
     LOWER,

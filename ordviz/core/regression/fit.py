@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
+from ordviz.core.algebra.whitening import Whitening
 from ordviz.core.arrays import Floats, Integers, sums_by
 from ordviz.core.intervals import delta_error
 from ordviz.core.likelihood import pooled_thresholds
 from ordviz.core.links import Link
 from ordviz.core.newton import Optimum, maximise
 from ordviz.core.regression.likelihood import RegressionLikelihood, RegressionPoint
-from ordviz.core.regression.whitening import Whitening
 
 STRUCTURES = ("free", "symmetric", "equidistant")
 

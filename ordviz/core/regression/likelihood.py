@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ordviz.core.algebra.arrow import Arrow
 from ordviz.core.arrays import Floats, Integers, runs_of
-from ordviz.core.arrow import Arrow
 from ordviz.core.likelihood import LOCATION, LOWER, SCALE, UPPER, CellMatrices, Cells
 from ordviz.core.links import Link
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ordviz.core.algebra.whitening import whiten
 from ordviz.core.arrays import Floats
+from ordviz.core.checks.regression import Evidence, weigh_extension, with_own_cuts, with_scale
 from ordviz.core.intervals import chi_square_p
-from ordviz.core.regression.extensions import Evidence, weigh_extension, with_own_cuts, with_scale
 from ordviz.core.regression.fit import climb, regression_model
-from ordviz.core.regression.whitening import whiten
 from ordviz.data.formulas.observations import Part
 from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number

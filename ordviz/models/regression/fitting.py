@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ordviz.core.algebra.whitening import RedundantColumn, Whitening, whiten
 from ordviz.core.arrays import Floats, sums_by
 from ordviz.core.likelihood import small_sample_factor
 from ordviz.core.links import get_link
@@ -18,7 +19,6 @@ from ordviz.core.regression.fit import (
     threshold_basis,
 )
 from ordviz.core.regression.prediction import Coefficients, Prediction
-from ordviz.core.regression.whitening import RedundantColumn, Whitening, whiten
 from ordviz.data.formulas.observations import Observations, Part
 from ordviz.errors import DataError, FitError, listing
 

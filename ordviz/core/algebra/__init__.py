@@ -1,0 +1,1 @@
+"""Linear algebra that keeps fits quick and stable. It holds no statistics."""

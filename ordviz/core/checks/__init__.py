@@ -1,0 +1,1 @@
+"""Tests of a fit against a larger model, with p values that hold in small samples too."""
