@@ -5,7 +5,7 @@ from numbers import Real
 import numpy as np
 from scipy import special
 
-from ordviz.core.arrays import Floats
+from ordviz.core.arrays import Flags, Floats
 from ordviz.core.links import PROBIT
 from ordviz.errors import DataError
 
@@ -47,6 +47,21 @@ def probability_interval(estimate: Floats, se: Floats, level: float) -> tuple[Fl
     return special.expit(lower), special.expit(upper)
 
 
+def share_intervals(estimate: Floats, se: Floats, level: float, unseen: Flags) -> Floats:
+    """`probability_interval` for rows of shares, of which the `unseen` columns are 0 or 1 exactly.
+
+    Those have no error only because nobody gave some answer. They get Wilson's interval, for as
+    many people as would fix the logit of an even share as well as the row's most even one is fixed.
+    """
+    bounds = np.array(probability_interval(estimate, se, level))
+    if unseen.any():
+        spread = estimate * (1 - estimate)
+        most_even = np.arange(len(spread)), spread.argmax(axis=1)
+        size = np.maximum(4 * (spread[most_even] / (se[most_even] + 1e-100)) ** 2, 1e-9)
+        bounds[..., unseen] = wilson_interval(estimate[:, unseen], size[:, None], level)
+    return np.where(np.isnan(se), np.nan, bounds)
+
+
 def probit_interval(probit: Floats, se: Floats, level: float) -> Floats:
     """Estimate, se, lower and upper of a probability, from Φ⁻¹ of it and the error of that."""
     lower, upper = special.ndtr(wald_interval(probit, se, level))
@@ -64,8 +79,3 @@ def wilson_interval(estimate: Floats, size: Floats, level: float) -> tuple[Float
 def normal_p(z: Floats) -> Floats:
     """The two-sided p value."""
     return 2 * special.ndtr(-np.abs(z))
-
-
-def chi_square_p(statistic: float, df: int) -> float:
-    """The upper tail, or NaN when there is nothing left to test."""
-    return float(special.chdtrc(df, max(statistic, 0.0))) if df > 0 else np.nan

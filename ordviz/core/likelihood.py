@@ -59,15 +59,6 @@ class Cells:
             scores.append(-(self._low * self._pull_low + self._high * self._pull_high))
         return scores
 
-    def score_products(self, weights: Floats) -> CellMatrices:
-        """Weighted outer products of the scores: the filling of the sandwich."""
-        scores = self.scores()
-        return {
-            (i, j): weights * scores[i] * scores[j]
-            for j in range(len(scores))
-            for i in range(j + 1)
-        }
-
     def information(self, weights: Floats, exact: bool = True) -> CellMatrices:
         """Weighted second derivatives, negated.
 
@@ -123,25 +114,6 @@ def edge_of_each_cut(used: Flags) -> Integers:
     return used.cumsum()[:-1]
 
 
-def by_threshold(lower: Floats, upper: Floats) -> Floats:
-    """From sums by category (last axis) to sums by threshold.
-
-    A threshold is the upper edge of one category and the lower edge of the next.
-    """
-    return upper[..., :-1] + lower[..., 1:]
-
-
-def threshold_matrix(lower_lower: Floats, lower_upper: Floats, upper_upper: Floats) -> Floats:
-    """The thresholds' own tridiagonal matrix, from sums by category."""
-    beside = np.diag(lower_upper[1:-1], 1)
-    return np.diag(by_threshold(lower_lower, upper_upper)) + beside + beside.T
-
-
 def table_loglik(totals: Floats, probabilities: Floats) -> float:
     """The log-likelihood of a table of counts under given probabilities of the same shape."""
     return float(special.xlogy(totals, probabilities).sum())
-
-
-def small_sample_factor(people: float) -> float:
-    """The n/(n − 1) that Stata and R's survey package put on a sandwich covariance."""
-    return people / max(people - 1, 1)

@@ -1,14 +1,15 @@
 """Estimates with their intervals, alone and in tables."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.intervals import normal_p, probability_interval, wald_interval
+from ordviz.core.checks.evidence import Evidence
+from ordviz.core.intervals import normal_p, wald_interval
 from ordviz.models.display import Displayable, format_number
 
 INTERVAL_COLUMNS = ["estimate", "se", "lower", "upper"]
@@ -100,27 +101,42 @@ def threshold_index(categories: Sequence[Hashable]) -> pd.Index:
 
 
 def probability_table(
-    rows: pd.Index, categories: Sequence[Hashable], estimate: Floats, se: Floats, level: float
+    rows: pd.Index, categories: Sequence[Hashable], estimate: Floats, se: Floats, bounds: Floats
 ) -> pd.DataFrame:
-    """Rows × categories of probabilities as one long table, with intervals inside [0, 1]."""
-    estimate, se = estimate.ravel(), se.ravel()
-    bounds = np.where(np.isnan(se), np.nan, probability_interval(estimate, se, level))
+    """Rows × categories of probabilities as one long table."""
     row_codes, labels = rows.factorize()
     codes = row_codes.repeat(len(categories)), np.tile(np.arange(len(categories)), len(rows))
     levels, names = [labels, label_index(categories)], [rows.name, "category"]
     index = pd.MultiIndex(levels, codes, names=names, verify_integrity=False)
-    return pd.DataFrame(np.column_stack([estimate, se, *bounds]), index, INTERVAL_COLUMNS)
+    return pd.DataFrame(
+        np.column_stack([x.ravel() for x in (estimate, se, *bounds)]), index, INTERVAL_COLUMNS
+    )
 
 
 def estimate_table(
-    index: pd.Index, estimate: Floats, se: Floats, level: float, test: bool = False
+    index: pd.Index,
+    estimate: Floats,
+    se: Floats,
+    level: float,
+    test: bool = False,
+    padded: Floats | None = None,
 ) -> pd.DataFrame:
-    """Estimates with Wald intervals, and with z and p where a test against 0 means something."""
+    """Estimates with Wald intervals, and with z and p where a test against 0 means something.
+
+    The intervals and p come from the `padded` errors, if there are any.
+    """
     se = np.where(np.isfinite(estimate), se, np.nan)
-    columns = dict(
-        zip(INTERVAL_COLUMNS, (estimate, se, *wald_interval(estimate, se, level)), strict=True)
-    )
+    # An effect with no error is one that the data say nothing of, as on an answer nobody chose.
+    is_known = se > 0 if test else se >= 0
+    known = np.where(is_known, se if padded is None else padded, np.nan)
+    figures = estimate, se, *wald_interval(estimate, known, level)
+    columns = dict(zip(INTERVAL_COLUMNS, figures, strict=True))
     if test:
-        z = estimate / np.where(se > 0, se, np.nan)
-        columns |= {"z": z, "p": normal_p(z)}
+        columns |= {"z": estimate / np.where(is_known, se, np.nan), "p": normal_p(estimate / known)}
     return pd.DataFrame(columns, index=index)
+
+
+def check_table(index: pd.Index, found: Iterable[Evidence]) -> pd.DataFrame:
+    """What every model's `checks` gives: `statistic`, `df`, `p`, `test` and `note`."""
+    columns = [field.name for field in fields(Evidence)]
+    return pd.DataFrame([astuple(evidence) for evidence in found], index, columns)

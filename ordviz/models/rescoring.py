@@ -1,9 +1,4 @@
-"""Whether other scores for the categories could flip the sign of a linear result.
-
-Any scoring is a sum of steps, one at each cut. A difference in mean scores, or a least-squares
-coefficient, is therefore a weighted sum of the same quantity for each indicator 1[Y > k], and
-the steps are the weights. It can change sign exactly when those disagree in sign.
-"""
+"""Whether other scores for the categories could flip the sign of a linear result."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -11,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ordviz.core.arrays import Flags, Floats
+from ordviz.core.arrays import Floats
+from ordviz.core.effects.rescoring import flipping_scores, signs_at_cuts
 from ordviz.models.display import Displayable, format_number
 from ordviz.models.estimates import label_index, threshold_index
 from ordviz.models.scoring import answer_scores
-
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,27 +58,15 @@ class Rescoring(Displayable):
         return [self.description, verdict, self.scores.to_frame().T, self.by_cut.to_frame()]
 
 
-def signs_at_cuts(by_cut: Floats, unit: float = 1.0) -> tuple[Flags, Flags]:
-    """Whether any cut (last axis) is above 0, and whether any is below, beyond rounding."""
-    return by_cut.max(axis=-1) > _ROUNDING * unit, by_cut.min(axis=-1) < -_ROUNDING * unit
-
-
 def rescore(
     description: str, categories: Sequence[Hashable], by_cut: Floats, unit: float = 1.0
 ) -> Rescoring:
     """`unit` is the size that the values could have, against which rounding is judged."""
     usual = answer_scores(categories)
-    estimate, span = float(np.diff(usual) @ by_cut), usual[-1] - usual[0]
+    estimate = float(np.diff(usual) @ by_cut)
     cuts = pd.Series(by_cut, threshold_index(categories), name="above the cut")
     if not all(signs_at_cuts(by_cut, unit)):
         return Rescoring(description, estimate, cuts, None, None)
-
-    # Move from the usual steps towards one big step at the most contrary cut, as far past the tie
-    # as the start was before it, but stopping short of steps of 0.
-    contrary = by_cut.argmin() if estimate >= 0 else by_cut.argmax()
-    tie = estimate / (estimate - span * by_cut[contrary])
-    blend = min(max(2 * tie, 0.1), (1 + tie) / 2)
-    steps = np.diff(usual) * (1 - blend)
-    steps[contrary] += blend * span
-    scores = pd.Series(np.cumsum([usual[0], *steps]), label_index(categories), name="score")
-    return Rescoring(description, estimate, cuts, scores, float(steps @ by_cut))
+    scores = flipping_scores(usual, by_cut)
+    labelled = pd.Series(scores, label_index(categories), name="score")
+    return Rescoring(description, estimate, cuts, labelled, float(np.diff(scores) @ by_cut))

@@ -3,12 +3,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg
 
-from ordviz.core.checks.regression import with_own_cuts
 from ordviz.core.groups.likelihood import GroupLikelihood
 from ordviz.core.likelihood import Cells
 from ordviz.core.links import get_link
 from ordviz.core.newton import maximise
-from ordviz.core.regression.fit import regression_model, threshold_basis
+from ordviz.core.regression.structure import regression_model, threshold_basis, with_own_cuts
+from ordviz.core.variance import Sample
 from tests.reference.answers import LINKS, SHAPES, numerical_slopes, plain_loglik
 
 pytestmark = pytest.mark.parametrize("link", LINKS)
@@ -50,13 +50,13 @@ def test_regression_derivatives_match_numerical_ones(link, spreads, own_cuts, co
     category, weights = np.sort(random.integers(0, 4, count)), random.uniform(1, 2, count) / count
     x, z = random.uniform(-1, 1, (2, count)), random.uniform(-1, 1, (spreads, count))
     structure = threshold_basis("free", 3)
-    model = regression_model(get_link(link), category, weights, x, z, structure)
+    model = regression_model(get_link(link), category, Sample.of(weights), x, z, structure)
     at = np.array([-1, 0.9, 1.1, 0.4, -0.3, *[0.2, -0.1][:spreads]])
     counts = weights[:, None] * np.eye(4)[category]
     expected = plain_loglik(link, counts, at[:3].cumsum(), at[3:5] @ x, np.exp(at[5:] @ z))
     assert model.at(at).loglik == pytest.approx(expected)
     if own_cuts:
-        model, at = with_own_cuts(model, structure, x[:1]), np.append(at, [0.1, -0.2])
+        model, at = with_own_cuts(model, x[:1]), np.append(at, [0.1, -0.2])
     assert_derivatives_match(model, at, lambda arrow: arrow.corner)
 
 
@@ -65,7 +65,7 @@ def test_regression_derivatives_match_numerical_ones(link, spreads, own_cuts, co
 def test_arrow_algebra_matches_dense_algebra(link, equal_variance, sandwich):
     model = GroupLikelihood(get_link(link), TABLE, equal_variance)
     optimum = maximise(model.at, model.start())
-    filling = optimum.point.filling(TABLE * np.arange(1, 6)) if sandwich else None
+    filling = optimum.point.scatter(TABLE * np.arange(1, 6)) if sandwich else None
     inverse = np.linalg.inv(dense(optimum.information))
     expected = inverse @ dense(filling) @ inverse if sandwich else inverse
     vector, size = np.arange(len(inverse)) - 2.0, len(model.own)

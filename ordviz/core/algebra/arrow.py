@@ -25,6 +25,11 @@ class Arrow:
     def dense(cls, matrix: Floats) -> "Arrow":
         return cls(np.empty((0, 1, 1)), np.empty((0, 1, len(matrix))), matrix)
 
+    def __add__(self, other: "Arrow") -> "Arrow":
+        return Arrow(
+            self.blocks + other.blocks, self.border + other.border, self.corner + other.corner
+        )
+
     def with_ridge(self, ridge: float) -> "Arrow":
         """The matrix with `ridge` added along its diagonal, in proportion and outright."""
 

@@ -1,8 +1,9 @@
-"""Centred, uncorrelated stand-ins for a design's columns.
+"""Centred, uncorrelated stand-ins for a design's columns, and other facts about a design.
 
-Fitting on these makes every result the same whatever the predictors' units and origins.
+Fitting on the stand-ins makes every result the same whatever the predictors' units and origins.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,3 +65,28 @@ def _careful_root(unit_columns: Floats) -> Floats:
         mix = np.linalg.solve(root[:column, :column], root[:column, column])
         raise RedundantColumn(int(column), np.flatnonzero(np.abs(mix) > 1e-6).tolist())
     return root
+
+
+def leverage(columns: Floats, weights: Floats, squares: Floats | None = None) -> Floats:
+    """The variance of each fitted value of weighted least squares on a constant and p × n columns.
+
+    The weights are counts, unless their `squares` are given. Where the columns mark groups, this
+    is 1 over the group's count, or over its effective size.
+    """
+
+    def designs() -> Iterator[tuple[slice, Floats]]:
+        for run in runs_of(len(weights)):
+            yield run, np.vstack([np.ones(len(weights[run])), columns[:, run]])
+
+    both = [weights] if squares is None else [weights, squares]
+    grams = np.sum([[(x * amounts[run]) @ x.T for amounts in both] for run, x in designs()], axis=0)
+    sizes, axes = np.linalg.eigh(grams[0])
+    inverse = axes / np.where(sizes > 1e-13 * sizes[-1], sizes, np.inf) @ axes.T
+    form = inverse @ grams[-1] @ inverse
+    return np.concatenate([np.einsum("pn,pn->n", form @ x, x) for _, x in designs()])
+
+
+def spans(outer: Floats, inner: Floats) -> bool:
+    """Whether each of `inner`'s columns (along axis 0) is a mix of `outer`'s and a constant."""
+    basis = np.vstack([np.ones(outer.shape[1]), outer]).T
+    return np.allclose(basis @ np.linalg.lstsq(basis, inner.T)[0], inner.T, atol=1e-6)

@@ -1,83 +1,171 @@
 """Test a fitted regression against a larger model that drops one of its assumptions."""
 
-from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ordviz.core.arrays import Floats
+from ordviz.core.algebra.whitening import leverage
+from ordviz.core.arrays import Floats, Integers, sums_by
+from ordviz.core.checks.evidence import (
+    LOCATION_EXCESS,
+    SPREAD_EXCESS,
+    Evidence,
+    is_testable,
+    ratio_test,
+    score_test,
+)
 from ordviz.core.newton import maximise
-from ordviz.core.regression.fit import highest_peak, with_free_coefficients
+from ordviz.core.regression.fit import RegressionFit
 from ordviz.core.regression.likelihood import RegressionLikelihood, RegressionPoint
+from ordviz.core.regression.starts import highest_peak
+from ordviz.core.regression.structure import structure_of, with_own_cuts, with_scale
+from ordviz.core.variance import scatter
+
+_MOST_OWN_CUTS = 1000
+_FEWEST_STAND_INS = 1000
+_NOTHING_TO_TEST = Evidence(note="These answers cannot tell the two models apart.")
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """A chi-square statistic, and which test it comes from."""
+class NullFit:
+    """A model at its optimum, to be tested against extensions of it."""
 
-    statistic: float
-    df: int
-    test: str
+    def __init__(self, model: RegressionLikelihood, parameters: Floats) -> None:
+        self._model, self._parameters = model, parameters
+
+    def against_own_cuts(self, columns: Floats) -> Evidence:
+        """Whether these columns need an effect of their own at each threshold."""
+        if len(columns) * self._model.cuts > _MOST_OWN_CUTS:
+            return Evidence(note=f"The test would need over {_MOST_OWN_CUTS:,} parameters.")
+        return self._against(with_own_cuts(self._model, columns))
+
+    def against_scale(self, columns: Floats) -> Evidence:
+        """Whether these columns change σ."""
+        return self._against(with_scale(self._model, columns))
+
+    def _against(self, larger: RegressionLikelihood) -> Evidence:
+        """By the likelihood ratio where that is sound, and else by the score, which always is."""
+        added = larger.basis.shape[1] - len(self._parameters)
+        if not added:
+            return _NOTHING_TO_TEST
+        start = np.concatenate([self._parameters, np.zeros(added)])
+        with np.errstate(all="ignore"):
+            null = larger.at(start)
+            assert null is not None
+            return self._ratio_test(larger, null, start) or self._score_test(larger, null, start)
+
+    def _ratio_test(
+        self, larger: RegressionLikelihood, null: RegressionPoint, start: Floats
+    ) -> Evidence | None:
+        """None under weights, with too few people or answers, or if thresholds come to cross."""
+        if larger.sample.weighted:
+            return None
+        df, excess = len(start) - len(self._parameters), self._excess(larger) - self._own_excess
+        if not is_testable(df, excess) or len(self._efficient(null.information(False).corner)) < df:
+            return None
+        optimum = maximise(larger.at, start, close_enough=1e-9)
+        if len(larger.cut_columns) == 1:
+            optimum = highest_peak(larger, optimum)
+        widths = np.diff(larger.split(optimum.parameters)[0], axis=0) @ larger.cut_columns
+        if not optimum.settled or (widths < 0).any():
+            return None
+        return ratio_test(optimum.point.loglik - null.loglik, df, excess)
+
+    def _score_test(
+        self, larger: RegressionLikelihood, null: RegressionPoint, start: Floats
+    ) -> Evidence:
+        """Σ weight × score, measured against the scatter that the null model expects of it.
+
+        The scatter that is observed would not do as the measure: it is 0 for an empty cell. It
+        gives the design effects, which are averages over many cells.
+        """
+        sample, standard = larger.sample, self._efficient(*self._expected(larger, start))
+        if not (df := len(standard)):
+            return _NOTHING_TO_TEST
+        effects, own_part = np.zeros((df, df)), 0.0
+        for cells, to_parameters, own in null.scores():
+            scores, squares = standard @ to_parameters @ own, sample.squares[cells]
+            effects += scatter(scores, squares)
+            own_part += (squares * np.square(scores).sum(axis=0)) ** 2 @ (1 / sample.people[cells])
+        # A person's product with itself is in the statistic and its mean alike, and adds no noise.
+        square = (np.square(effects).sum() - own_part) / df
+        statistic = np.square(standard @ null.gradient()).sum()
+        return score_test(statistic, df, np.trace(effects) / df, square, sample.weighted)
+
+    def _efficient(self, information: Floats, noise: Floats | None = None) -> Floats:
+        """Rows that take scores to the part which the old parameters leave, with variance 1."""
+        old, noise = len(self._parameters), information if noise is None else noise
+        absorbed = np.linalg.lstsq(information[:old, :old], information[:old, old:])[0]
+        rows = np.hstack([-absorbed.T, np.eye(len(information) - old)])
+        variances, axes = np.linalg.eigh(rows @ noise @ rows.T)
+        real = variances > 1e-10 * np.diag(noise)[old:].max()
+        return (axes[:, real] / np.sqrt(variances[real])).T @ rows
+
+    def _expected(self, larger: RegressionLikelihood, start: Floats) -> tuple[Floats, Floats]:
+        """The information and the scatter, averaged over the answers that each cell could give."""
+        cells, stands_for = self._stand_ins(larger)
+        amounts = [stands_for * x[cells] for x in (larger.sample.totals, larger.sample.squares)]
+        some, sums = larger.on_cells(cells), np.zeros((2, len(start), len(start)))
+        for answer in range(larger.cuts + 1):
+            point = some.at(start, answer)
+            assert point is not None
+            chances = point.probabilities()
+            for block, to_parameters, own in point.scores():
+                own = np.where(chances[block] > 0, own, 0.0)
+                for total, amount in zip(sums, amounts, strict=True):
+                    total += (
+                        to_parameters @ scatter(own, (amount * chances)[block]) @ to_parameters.T
+                    )
+        return sums[0], sums[1]
+
+    def _stand_ins(self, larger: RegressionLikelihood) -> tuple[Integers, Floats]:
+        """Cells drawn from a long table by their leverage, and how many each stands for."""
+        weights = larger.sample.totals
+        count = max(
+            _FEWEST_STAND_INS, 50 * (len(larger.location_columns) + len(larger.scale_columns))
+        )
+        if len(weights) <= count:
+            return np.arange(len(weights)), np.ones(len(weights))
+        mass = weights * (self._leverage + leverage(larger.scale_columns, weights))
+        mass *= count / mass.sum()
+        draws = np.zeros(len(mass))
+        draws[self._by_location] = np.diff(mass[self._by_location].cumsum().round(), prepend=0.0)
+        # The last cell comes too, because its answer tells a model how many thresholds it has.
+        cells = np.union1d(np.flatnonzero(draws), [len(mass) - 1])
+        return cells, draws[cells] / mass[cells]
+
+    @cached_property
+    def _by_location(self) -> Integers:
+        """An order in which an even draw is well spread, and the same however rows were sorted."""
+        return np.argsort(self._model.split(self._parameters)[1] @ self._model.location_columns)
+
+    @cached_property
+    def _leverage(self) -> Floats:
+        return leverage(self._model.location_columns, self._model.sample.totals)
+
+    @cached_property
+    def _own_excess(self) -> float:
+        return self._excess(self._model)
+
+    def _excess(self, model: RegressionLikelihood) -> float:
+        return _excess(model, self._leverage, structure_of(self._model))
 
 
-def with_own_cuts(
-    model: RegressionLikelihood, structure: Floats, columns: Floats
-) -> RegressionLikelihood:
-    """Let the columns move each threshold by itself. The new parameters come last."""
-    width = 1 + len(columns)
-    old = np.kron(model.basis[: model.cuts], np.eye(width)[:, :1])
-    # The structure's first column shifts all thresholds alike, which β does already.
-    new = np.kron(structure[:, 1:], np.eye(width)[:, 1:])
-    slopes = model.basis[model.cuts :]
-    basis = np.block([[old, new], [slopes, np.zeros((len(slopes), new.shape[1]))]])
-    return replace(model, cut_columns=np.vstack([model.cut_columns, columns]), basis=basis)
-
-
-def with_scale(model: RegressionLikelihood, columns: Floats) -> RegressionLikelihood:
-    """Let the columns change σ. The new parameters come last."""
-    return replace(
-        model,
-        scale_columns=np.vstack([model.scale_columns, columns]),
-        basis=with_free_coefficients(model.basis, len(columns)),
+def nested_test(small: RegressionFit, large: RegressionFit) -> Evidence:
+    """The likelihood ratio of two unweighted fits, the first of which the second contains."""
+    before, after = (
+        _excess(model, leverage(model.location_columns, model.sample.totals), structure_of(model))
+        for model in (small.model, large.model)
     )
+    df = len(large.parameters) - len(small.parameters)
+    return ratio_test(large.loglik - small.loglik, df, after - before)
 
 
-def weigh_extension(
-    larger: RegressionLikelihood, fitted: Floats, squared_weights: Floats | None
-) -> Evidence:
-    """Whether the parameters that `larger` has beyond the `fitted` ones are needed.
-
-    A likelihood ratio is not chi-square under survey weights, and means nothing where the larger
-    fit lets thresholds cross. The score test, which needs no larger fit, stands in for it there.
-    """
-    start = np.concatenate([fitted, np.zeros(larger.basis.shape[1] - len(fitted))])
-    with np.errstate(all="ignore"):
-        null = larger.at(start)
-        if null is None or len(start) == len(fitted):
-            return Evidence(np.nan, 0, "none")
-        score = _score_test(null, len(fitted), squared_weights)
-    if squared_weights is not None or score.df == 0:
-        return score
-    optimum = maximise(larger.at, start, close_enough=1e-9)
-    if len(larger.cut_columns) == 1:
-        optimum = highest_peak(larger, optimum, len(larger.scale_columns))
-    cuts = larger.split(larger.full(optimum.parameters))[0]
-    if not optimum.settled or (np.diff(cuts, axis=0) @ larger.cut_columns < 0).any():
-        return score
-    return Evidence(
-        max(2 * (optimum.point.loglik - null.loglik), 0.0), score.df, "likelihood ratio"
-    )
-
-
-def _score_test(null: RegressionPoint, known: int, squared_weights: Floats | None) -> Evidence:
-    information = null.information(exact=False).corner
-    # The part of the new scores that the known parameters cannot absorb.
-    absorbed = np.linalg.lstsq(information[:known, :known], information[:known, known:])[0]
-    efficient = np.hstack([-absorbed.T, np.eye(len(information) - known)])
-    noise = information if squared_weights is None else null.filling(squared_weights).corner
-    variances, axes = np.linalg.eigh(efficient @ noise @ efficient.T)
-    real = variances > 1e-10 * np.diag(noise)[known:].max()
-    if not real.any():
-        return Evidence(np.nan, 0, "none")
-    scores = (efficient @ null.gradient()) @ axes[:, real]
-    test = "score" if squared_weights is None else "robust score"
-    return Evidence(float(scores**2 @ (1 / variances[real])), int(real.sum()), test)
+def _excess(model: RegressionLikelihood, in_location: Floats, structure: Floats) -> float:
+    """The model's part in a likelihood ratio's excess. For groups, each sum here is Σ 1/n."""
+    people = model.sample.totals
+    in_cuts, in_scale = (leverage(c, people) for c in (model.cut_columns[1:], model.scale_columns))
+    free = (structure.shape[1] - 1) / len(structure)
+    # A group with its own share p of each answer adds (Σ 1/p − 1)/6 times 1/n (Williams).
+    in_cuts *= free * ((people.sum() / sums_by(model.category, people)).sum() - 1) / 6
+    each = LOCATION_EXCESS * in_location + SPREAD_EXCESS * in_scale + in_cuts
+    return float(people @ (in_location * each))

@@ -10,12 +10,10 @@ from ordviz.core.categories import category_probabilities
 from ordviz.core.groups.likelihood import GroupLikelihood
 from ordviz.core.groups.overlap import components
 from ordviz.core.intervals import delta_variance, standard_error
-from ordviz.core.likelihood import edge_of_each_cut, small_sample_factor, with_infinite_ends
+from ordviz.core.likelihood import edge_of_each_cut, with_infinite_ends
 from ordviz.core.links import Link
-from ordviz.core.newton import maximise
-
-# Beyond this standard error, in log σ or in widths of the scale, an estimate says nothing.
-_HOPELESS_ERROR = 5.0
+from ordviz.core.newton import Optimum, maximise
+from ordviz.core.variance import Sample, covariances, is_vague, model_covariance
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,18 @@ class GroupFit:
         return standard_error(
             delta_variance(by_own, noise.own) + delta_variance(by_shared, noise.core)
         )
+
+    def threshold_errors(self, sizes: Floats) -> tuple[Floats, Floats]:
+        """Standard errors, and the same padded for the bias that groups of these sizes cause.
+
+        A σ for each group of n can shift the thresholds by 0.65/n of their span, however many
+        groups there are. The errors shrink as groups are added, and the bias does not.
+        """
+        se = standard_error(np.diag(self.covariance.shared))
+        if not self.covariance.own[self.placed, 1, 1].any():
+            return se, se
+        span = np.ptp(self.thresholds[np.isfinite(self.thresholds)])
+        return se, np.where(se > 0, np.hypot(se, 0.35 * span * np.mean(1 / sizes[self.placed])), se)
 
     def pinned(self, first: int, second: int, at_first: float, at_second: float) -> "GroupFit":
         """The same fit in the origin and unit that put two thresholds at given values."""
@@ -97,21 +107,16 @@ class GroupFit:
         )
 
 
-def fit_groups(
-    link: Link, totals: Floats, people: Floats, squared_weights: Floats | None, equal_variance: bool
-) -> tuple[GroupFit, Floats]:
+def fit_groups(link: Link, sample: Sample, equal_variance: bool) -> tuple[GroupFit, Floats]:
     """The fit of the largest component of groups, and fitted probabilities for every group.
 
     Where the likelihood has no finite maximum, the probabilities are the limit that it climbs
     towards: each component's own fit, and the observed shares for a group in none.
     """
-    # In units of people, the optimiser's tolerance means the same whatever the weights add up to.
-    unit = totals.sum() / people.sum()
-    totals = totals / unit
-    squares = None if squared_weights is None else squared_weights / unit**2
+    totals, people = sample.totals, sample.people
 
     def fit_of(members: Flags) -> GroupFit | None:
-        return _fit_cluster(link, totals, people, squares, members, equal_variance)
+        return _fit_component(link, sample, members, equal_variance)
 
     fits = []
     for members in components(totals > 0, equal_variance):
@@ -131,28 +136,19 @@ def fit_groups(
     return max(fits, key=lambda fit: (fit.placed.sum(), people[fit.placed].sum())), probabilities
 
 
-def _fit_cluster(
-    link: Link,
-    totals: Floats,
-    people: Floats,
-    squares: Floats | None,
-    members: Flags,
-    equal_variance: bool,
+def _fit_component(
+    link: Link, whole: Sample, members: Flags, equal_variance: bool
 ) -> GroupFit | None:
     """None if the likelihood is too flat to locate its maximum."""
-    used = totals[members].sum(axis=0) > 0
-    model = GroupLikelihood(link, totals[members][:, used], equal_variance)
+    used = whole.totals[members].sum(axis=0) > 0
+    sample = whole.mapped(lambda table: table[members][:, used])
+    model = GroupLikelihood(link, sample.totals, equal_variance)
     optimum = maximise(model.at, model.start())
-    if optimum.information is None:
-        return None
     own, thresholds = model.unpack(optimum.parameters)
-    covariance = optimum.information.covariance()
-    if _is_hopeless(own, thresholds, covariance):
+    if not _is_usable(optimum, sample, own, thresholds):
         return None
-    if squares is not None:
-        factor = small_sample_factor(people[members].sum())
-        filling = optimum.point.filling(factor * squares[members][:, used])
-        covariance = optimum.information.covariance(filling)
+    sizes = sample.totals.sum(axis=1, keepdims=True)
+    _, covariance = covariances(optimum, sample, lambda squares: squares.sum(1)[:, None] / sizes**2)
 
     def for_all_groups(values: Floats, parameter_axes: int) -> Floats:
         """NaN for other groups, and 0 for log σ where that is not a parameter."""
@@ -177,13 +173,17 @@ def _fit_cluster(
     )
 
 
-def _is_hopeless(own: Floats, thresholds: Floats, covariance: ArrowCovariance) -> bool:
-    variances = np.diagonal(covariance.within_groups, axis1=1, axis2=2).copy()
-    scale = np.exp(own[:, 1]) if own.shape[1] == 2 else 1.0
-    # A group far off the scale is located no better than in proportion to that distance.
-    reach = np.maximum(own[:, 0], thresholds[-1]) - np.minimum(own[:, 0], thresholds[0])
-    variances[:, 0] /= np.maximum(scale, reach) ** 2
-    return not (variances < _HOPELESS_ERROR**2).all()
+def _is_usable(optimum: Optimum, sample: Sample, own: Floats, thresholds: Floats) -> bool:
+    if optimum.information is None:
+        return False
+    errors = standard_error(np.diagonal(model_covariance(optimum, sample).within_groups, 0, 1, 2))
+    location, log_scale = own[:, 0], own[:, 1:]
+    off_scale = location - np.clip(location, thresholds[0], thresholds[-1])
+    # The fit's own unit is the σ of everyone together, and no group is held to less.
+    unit = 2 * np.exp(log_scale.max(axis=1, initial=0.0))
+    return not (
+        is_vague(errors[:, 0], off_scale, unit).any() or is_vague(errors[:, 1:], log_scale).any()
+    )
 
 
 def _nothing_placed(link: Link, groups: int, categories: int) -> GroupFit:

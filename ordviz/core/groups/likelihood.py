@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -14,9 +15,7 @@ from ordviz.core.likelihood import (
     UPPER,
     CellMatrices,
     Cells,
-    by_threshold,
     pooled_thresholds,
-    threshold_matrix,
     with_infinite_ends,
 )
 from ordviz.core.links import Link
@@ -94,8 +93,7 @@ class GroupPoint:
 
     def __init__(self, model: GroupLikelihood, cells: Cells) -> None:
         self._model, self._cells = model, cells
-        self._weights = model.totals[model.cells]
-        self.loglik = float(self._weights @ cells.log_probability)
+        self.loglik = float(model.totals[model.cells] @ cells.log_probability)
 
     def _as_tables(self, values: list[Floats]) -> Floats:
         tables = np.zeros((len(values), *self._model.totals.shape))
@@ -105,22 +103,33 @@ class GroupPoint:
 
     def gradient(self) -> Floats:
         tables = self._as_tables(self._cells.scores()) * self._model.totals
-        shared = by_threshold(tables[LOWER], tables[UPPER]).sum(axis=0)
+        shared = _by_threshold(tables[LOWER], tables[UPPER]).sum(axis=0)
         return np.concatenate([tables[LOCATION:].sum(axis=2).T.ravel(), shared[self._model.free]])
 
-    def information(self, exact: bool) -> Arrow:
-        return self._add_up(self._cells.information(self._weights, exact))
+    def information(self, exact: bool, weights: Floats | None = None) -> Arrow:
+        """With the table's own totals, unless other G × K weights are given."""
+        weights = self._model.totals if weights is None else weights
+        return self._add_up(self._cells.information(weights[self._model.cells], exact))
 
-    def filling(self, squared_weights: Floats) -> Arrow:
-        """The middle of the sandwich, from a G × K table of summed squared weights."""
-        return self._add_up(self._cells.score_products(squared_weights[self._model.cells]))
+    def scatter(self, squares: Floats) -> Arrow:
+        """Of the scores, from a G × K table of summed squared weights."""
+        s, squares = self._cells.scores(), squares[self._model.cells]
+        pairs = combinations_with_replacement(range(len(s)), 2)
+        return self._add_up({(i, j): squares * s[i] * s[j] for i, j in pairs})
 
     def _add_up(self, matrices: CellMatrices) -> Arrow:
         own, free = self._model.own, self._model.free
         table = dict(zip(matrices, self._as_tables(list(matrices.values())), strict=True))
         blocks = np.array([[table[min(i, j), max(i, j)].sum(axis=1) for j in own] for i in own])
-        border = np.array([by_threshold(table[LOWER, i], table[UPPER, i])[:, free] for i in own])
-        corner = threshold_matrix(
-            *(table[pair].sum(axis=0) for pair in ((LOWER, LOWER), (LOWER, UPPER), (UPPER, UPPER)))
+        border = np.array([_by_threshold(table[LOWER, i], table[UPPER, i])[:, free] for i in own])
+        lower, across, upper = (
+            table[pair].sum(axis=0) for pair in ((LOWER, LOWER), (LOWER, UPPER), (UPPER, UPPER))
         )
+        beside = np.diag(across[1:-1], 1)
+        corner = np.diag(_by_threshold(lower, upper)) + beside + beside.T
         return Arrow(blocks.transpose(2, 0, 1), border.swapaxes(0, 1), corner[free, free])
+
+
+def _by_threshold(lower: Floats, upper: Floats) -> Floats:
+    """From sums by category (last axis) to sums by threshold: each parts two categories."""
+    return upper[..., :-1] + lower[..., 1:]

@@ -26,11 +26,11 @@ def components(used: Flags, equal_variance: bool, firm: bool = False) -> list[Fl
     crosses = (up_to[:, :-1] > 0) & (down_to[:, 1:] > 0)
     straddles, uses = crosses[:, :-1] & crosses[:, 1:], used[:, 1:-1]
     if equal_variance:
-        return _location_clusters(crosses, straddles, uses)
-    return _scale_clusters(straddles, uses & straddles if firm else uses)
+        return _location_components(crosses, straddles, uses)
+    return _scale_components(straddles, uses & straddles if firm else uses)
 
 
-def _scale_clusters(straddles: Flags, uses: Flags) -> list[Flags]:
+def _scale_components(straddles: Flags, uses: Flags) -> list[Flags]:
     # bounded[j, k]: the width of middle category j is at most a multiple of that of k.
     bounded = straddles.T.astype(float) @ uses > 0
     for between in range(len(bounded)):
@@ -40,7 +40,7 @@ def _scale_clusters(straddles: Flags, uses: Flags) -> list[Flags]:
     return [(straddles @ mutual[k]) & (uses @ mutual[k]) for k in firsts]
 
 
-def _location_clusters(crosses: Flags, straddles: Flags, uses: Flags) -> list[Flags]:
+def _location_components(crosses: Flags, straddles: Flags, uses: Flags) -> list[Flags]:
     """With one spread for all, only a category that nobody straddles can split the table."""
     if crosses.shape[1] == 0:
         return []

@@ -6,6 +6,7 @@ from ordviz.core.arrays import Floats, Integers, in_batches
 from ordviz.core.effects.winning import latent_win_probit, observed_win, placements
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.intervals import probit_interval, standard_error, wilson_interval
+from ordviz.core.variance import Sample, padding
 
 
 def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats:
@@ -29,27 +30,30 @@ def gaps(fit: GroupFit, a: int, b: int) -> Floats:
     return np.column_stack([[lead, np.log(fit.scale[a] / fit.scale[b])], standard_error(variance)])
 
 
-def observed_wins(
-    totals: Floats, squared_weights: Floats, a: Integers, b: Integers, level: float
-) -> Floats:
-    """Rows of estimate, se, lower and upper. With no weights, pass the counts twice.
+def observed_wins(sample: Sample, a: Integers, b: Integers, level: float) -> Floats:
+    """Rows of estimate, se, lower and upper.
 
     The error is Brunner and Munzel's. It is 0 for groups that do not overlap, and too small for
     a group that happens to be unanimous. So the interval is Wilson's, at the sample size that the
     variance implies once each group has one more person, spread over the answers in play.
     """
-    typical_weight = (squared_weights.sum(axis=1) / totals.sum(axis=1))[:, None]
-    counts, squares = totals / typical_weight, squared_weights / typical_weight**2
+    counts, squares = sample.at_effective_size()
+    sizes = counts.sum(axis=1, keepdims=True)
+    # Wilson's interval is itself worth about half of the padding.
+    padded = padding(sizes) / 2 * sample.weighted
 
     def batch(a: Integers, b: Integers) -> Floats:
         estimate, variance = _brunner_munzel(counts[a], squares[a], counts[b], squares[b])
         in_play = counts[a] + counts[b] > 0
         extra = in_play / in_play.sum(axis=1, keepdims=True)
-        smooth, smooth_variance = _brunner_munzel(
-            counts[a] + extra, squares[a] + extra, counts[b] + extra, squares[b] + extra
-        )
+
+        def smoothed(group: Integers) -> tuple[Floats, Floats]:
+            more = counts[group] + extra
+            return more, squares[group] + extra + padded[group] * more
+
+        smooth, smooth_variance = _brunner_munzel(*smoothed(a), *smoothed(b))
         # No win probability is less certain than a share of the smaller group.
-        smaller = np.minimum(counts[a].sum(axis=1), counts[b].sum(axis=1))
+        smaller = np.minimum(sizes[a, 0], sizes[b, 0])
         size = np.zeros(len(a))
         np.divide(smooth * (1 - smooth), smooth_variance, out=size, where=smooth_variance > 1e-30)
         lower, upper = wilson_interval(estimate, np.maximum(size, smaller), level)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ordviz.core.algebra.whitening import Whitening
 from ordviz.core.arrays import Floats, Integers
-from ordviz.core.regression.whitening import Whitening
 
 
 class Block(NamedTuple):

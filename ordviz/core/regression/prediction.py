@@ -17,25 +17,27 @@ from ordviz.core.regression.fit import RegressionFit
 
 @dataclass(frozen=True)
 class Coefficients:
-    """A fit on the whole scale: K − 1 thresholds, β and γ, and the covariance of all three."""
+    """A fit on the whole scale: K − 1 thresholds, β and γ, and the covariances of all three."""
 
     link: Link
     thresholds: Floats
     beta: Floats
     gamma: Floats
     covariance: Floats
+    plain_covariance: Floats
 
     @classmethod
     def of(cls, fit: RegressionFit, used: Flags) -> "Coefficients":
         """Give unused categories their places back."""
         model = fit.model
-        thresholds, beta, gamma = model.split(model.full(fit.parameters))
+        thresholds, beta, gamma = model.split(fit.parameters)
         edge = edge_of_each_cut(used)
         fixed = np.zeros((1, len(fit.parameters)))
         by_edge = np.vstack([fixed, model.basis[: model.cuts], fixed])
         slopes = np.vstack([by_edge[edge], model.basis[model.cuts :]])
         cuts = with_infinite_ends(thresholds[:, 0])[edge]
-        return cls(model.link, cuts, beta, gamma, slopes @ fit.covariance @ slopes.T)
+        both = (slopes @ matrix @ slopes.T for matrix in (fit.covariance, fit.plain_covariance))
+        return cls(model.link, cuts, beta, gamma, *both)
 
 
 class Prediction:

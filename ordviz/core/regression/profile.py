@@ -29,7 +29,7 @@ def profile_interval(
         start = np.zeros(others.shape[1])
         for _ in range(_MOST_TRIES):
             moved = top + side * distance * se * direction
-            optimum = maximise(replace(held, offset=model.full(moved)).at, start)
+            optimum = maximise(replace(held, offset=model.coefficients(moved)).at, start)
             # The signed root of the deviance is nearly straight, so Newton homes in fast.
             root = np.sqrt(2 * max(best - optimum.point.loglik, 0.0))
             if abs(root - reach) < 1e-7 or outside - inside < 1e-9:

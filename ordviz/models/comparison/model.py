@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.core.checks.groups import equal_spreads, fit_to_table
 from ordviz.core.groups.fit import fit_groups
-from ordviz.core.intervals import critical_value, standard_error
+from ordviz.core.intervals import critical_value
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
 from ordviz.data.frames import as_frame
 from ordviz.data.tallies import tally
 from ordviz.errors import DataError, FitError, listing
 from ordviz.models.comparison import pairs as group_pairs
-from ordviz.models.comparison.checks import check_groups
 from ordviz.models.comparison.notes import group_notes
 from ordviz.models.comparison.reversal import Reversal, find_reversal
-from ordviz.models.comparison.summaries import summarise_groups
+from ordviz.models.comparison.summaries import fitted_shares, summarise_groups
 from ordviz.models.comparison.table import (
     GroupTable,
     apply_pin,
@@ -30,8 +30,8 @@ from ordviz.models.comparison.table import (
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import (
     WinProbability,
+    check_table,
     estimate_table,
-    probability_table,
     threshold_index,
 )
 from ordviz.models.rescoring import Rescoring, rescore
@@ -142,9 +142,7 @@ class Comparison(Displayable):
         self.link, self.equal_variance, self.level = link, bool(equal_variance), level
         self.pin = checked_pin(pin, len(table.categories))
         self._one_spread = self.equal_variance or bool(table.totals.any(axis=0).sum() == 2)
-        fit, self._probabilities = fit_groups(
-            get_link(link), table.totals, table.people, table.squared_weights, self._one_spread
-        )
+        fit, self._probabilities = fit_groups(get_link(link), table.sample, self._one_spread)
         self.latent_fit = apply_pin(fit, self.pin, table.scores)
         self.loglik = table_loglik(table.counts, self._probabilities)
 
@@ -191,9 +189,9 @@ class Comparison(Displayable):
     @property
     def thresholds(self) -> pd.DataFrame:
         """All K − 1 cut points, lowest first. A pinned one has an error of 0."""
-        se = standard_error(np.diag(self.latent_fit.covariance.shared))
+        se, padded = self.latent_fit.threshold_errors(self.tally.sample.effective_size)
         index = threshold_index(self.categories)
-        return estimate_table(index, self.latent_fit.thresholds, se, self.level)
+        return estimate_table(index, self.latent_fit.thresholds, se, self.level, padded=padded)
 
     @property
     def notes(self) -> list[Note]:
@@ -211,8 +209,7 @@ class Comparison(Displayable):
 
     def probability_intervals(self, level: float | None = None) -> pd.DataFrame:
         """Fitted probabilities as a table of estimates, by group and category."""
-        figures = self._probabilities, self.latent_fit.probability_errors()
-        return probability_table(self.tally.index, self.categories, *figures, self._level(level))
+        return fitted_shares(self.tally, self.latent_fit, self._probabilities, self._level(level))
 
     def win_probability(
         self, group: Hashable, other: Hashable, scale: str = "latent", level: float | None = None
@@ -252,7 +249,10 @@ class Comparison(Displayable):
 
     def checks(self) -> pd.DataFrame:
         """Likelihood-ratio tests of equal variances, and of this fit against the table."""
-        return check_groups(self.tally, self.latent_fit.link, self._one_spread)
+        link, sample = self.latent_fit.link, self.tally.sample
+        found = equal_spreads(link, sample), fit_to_table(link, sample, self._one_spread)
+        index = pd.Index(["equal variances", "fit to the table"], name="assumption")
+        return check_table(index, found)
 
     def loglik_of(self, probabilities: pd.DataFrame | np.ndarray) -> float:
         """The log-likelihood of the counts under other probabilities, groups × categories.

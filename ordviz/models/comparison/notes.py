@@ -54,7 +54,7 @@ def group_notes(table: GroupTable, fit: GroupFit, equal_variance: bool) -> list[
         notes.append(SATURATED)
     if not fit.placed.all():
         notes += _unplaced_notes(table, fit.placed, equal_variance)
-    if table.squared_weights is not None:
+    if table.sample.weighted:
         notes.append(WEIGHTED)
     are_numbers = all(type(label) in (int, float) for label in table.categories)
     if are_numbers and tuple(table.scores) != table.categories:

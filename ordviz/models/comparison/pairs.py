@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats, Integers
+from ordviz.core.effects.rescoring import signs_at_cuts
 from ordviz.core.effects.winning import win_tie_loss
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.groups.pairs import latent_wins, observed_wins
@@ -13,7 +14,6 @@ from ordviz.errors import DataError
 from ordviz.models.comparison.summaries import middle_95
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability
-from ordviz.models.rescoring import signs_at_cuts
 
 _MOST_GROUPS_FOR_ALL_PAIRS = 2_000
 
@@ -24,8 +24,7 @@ def _wins(
     if scale == "latent":
         return latent_wins(fit, a, b, level)
     if scale == "observed":
-        squares = table.totals if table.squared_weights is None else table.squared_weights
-        return observed_wins(table.totals, squares, a, b, level)
+        return observed_wins(table.sample, a, b, level)
     raise DataError(f'scale must be "latent" or "observed", not {scale!r}.')
 
 

@@ -1,18 +1,28 @@
-"""A comparison's tables with one row for each group."""
+"""A comparison's tables of figures by group."""
 
 import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.intervals import standard_error, wald_interval
+from ordviz.core.intervals import share_intervals, standard_error, wald_interval, wilson_interval
 from ordviz.models.comparison.table import GroupTable
-from ordviz.models.estimates import label_index
+from ordviz.models.estimates import label_index, probability_table
 
 
 def middle_95(fit: GroupFit) -> Floats:
     """The 2.5th and 97.5th percentiles of each group's latent values, shape (2, G)."""
     return fit.location + fit.scale * fit.link.quantile(np.array([[0.025], [0.975]]))
+
+
+def fitted_shares(table: GroupTable, fit: GroupFit, shares: Floats, level: float) -> pd.DataFrame:
+    """The table behind `Comparison.probability_intervals`."""
+    se, alone = fit.probability_errors(), ~fit.placed
+    bounds = share_intervals(shares, se, level, table.totals[fit.placed].sum(axis=0) == 0)
+    bounds[:, alone] = wilson_interval(
+        shares[alone], table.sample.effective_size[alone, None], level
+    )
+    return probability_table(table.index, table.categories, shares, se, bounds)
 
 
 def summarise_groups(table: GroupTable, fit: GroupFit, level: float) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.likelihood import table_loglik
+from ordviz.core.variance import Sample
 from ordviz.data.tallies import Tally
 from ordviz.errors import DataError, listing
 from ordviz.models.code import call, literal
@@ -40,9 +41,14 @@ class GroupTable(Tally):
         return self.shares[:, :0:-1].cumsum(axis=1)[:, ::-1]
 
     @cached_property
+    def sample(self) -> Sample:
+        squares = self.squared_weights
+        return Sample.of(self.people, None if squares is None else (self.totals, squares))
+
+    @property
     def counts(self) -> Floats:
         """The totals in units of people: weights are rescaled to a mean of 1."""
-        return self.totals * (self.people.sum() / self.totals.sum())
+        return self.sample.totals
 
     @cached_property
     def index(self) -> pd.Index:

@@ -15,7 +15,6 @@ from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.factors import Factor
 from ordviz.data.formulas.observations import Part, distinct_rows
 from ordviz.data.formulas.predictors import Predictor, checked_values
-from ordviz.models.estimates import probability_table
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import at_least
 from ordviz.progress import with_progress
@@ -147,7 +146,7 @@ def row_intervals(
 
     prediction = fitted.prediction(rows)
     shares, se = in_batches(batch, prediction.x[0], prediction.z[0]).swapaxes(0, 1)
-    return probability_table(rows.index.to_flat_index(), fitted.data.categories, shares, se, level)
+    return fitted.probability_table(rows.index.to_flat_index(), shares, se, cumulative, level)
 
 
 def curve_table(
@@ -159,4 +158,4 @@ def curve_table(
         shares, gradient = _from_the_top(shares), at_least(gradient)
         gradient[:, 0] = 0.0
     shares, se = with_errors(fitted, shares, gradient).transpose(2, 0, 1)
-    return probability_table(values, fitted.data.categories, shares, se, level)
+    return fitted.probability_table(values, shares, se, cumulative, level)

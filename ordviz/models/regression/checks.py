@@ -5,25 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ordviz.core.algebra.whitening import whiten
+from ordviz.core.algebra.whitening import spans, whiten
 from ordviz.core.arrays import Floats
-from ordviz.core.checks.regression import Evidence, weigh_extension, with_own_cuts, with_scale
-from ordviz.core.intervals import chi_square_p
-from ordviz.core.regression.fit import climb, regression_model
+from ordviz.core.checks.evidence import Evidence
+from ordviz.core.checks.regression import (
+    NullFit,
+    nested_test,
+)
+from ordviz.core.effects.rescoring import coefficient_by_cut
+from ordviz.core.regression.starts import climb
+from ordviz.core.regression.structure import regression_model, structure_of
 from ordviz.data.formulas.observations import Part
 from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number
-from ordviz.models.estimates import nested_index
+from ordviz.models.estimates import check_table, nested_index
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.progress import with_progress
 
-_MOST_OWN_CUTS = 1000
-
 
 @dataclass(frozen=True, repr=False)
 class LikelihoodRatio(Displayable):
-    """A test of a smaller fit against a larger one: `statistic`, `df` and `p`.
+    """A test of a smaller fit against a larger one: `statistic`, `df`, `p` and a `note`.
 
     Examples
     --------
@@ -37,26 +40,30 @@ class LikelihoodRatio(Displayable):
     statistic: float
     df: int
     p: float
+    note: str = ""
 
     def _sections(self) -> list[str | pd.DataFrame]:
-        figures = f"χ² = {self.statistic:.4f} on {self.df} df, p = {format_number(self.p)}."
-        return ["Likelihood-ratio test", f"{figures} A small p favours the larger model."]
+        figures = f"χ² = {self.statistic:.4f} on {self.df} df"
+        if not np.isnan(self.p):
+            figures += f", p = {format_number(self.p)}. A small p favours the larger model"
+        return ["Likelihood-ratio test", f"{figures}. {self.note}".strip()]
 
 
 def check_assumptions(fitted: Fitted) -> pd.DataFrame:
     """The table behind `Regression.checks`."""
-    location, scale = fitted.data.location.design.terms, fitted.data.scale.design.terms
-    tests = [("proportional odds", term, _proportional_odds) for term in location]
-    tests += [("equal variance", term, _equal_variance) for term in location | scale]
-    found = {
-        (assumption, term): test(fitted, term)
-        for assumption, term, test in with_progress(tests, "Checking assumptions")
-    }
-    return pd.DataFrame(
-        [(e.statistic, e.df, chi_square_p(e.statistic, e.df), e.test) for e in found.values()],
-        nested_index(list(found), ["assumption", "term"]),
-        ["statistic", "df", "p", "test"],
-    )
+    location, scale = fitted.data.location, fitted.data.scale
+    null = NullFit(fitted.fit.model, fitted.fit.parameters)
+
+    def evidence(assumption: str, term: str) -> Evidence:
+        if assumption == "equal variance" and term in scale.design.terms:
+            return _leave_out_of_scale(fitted, term)
+        test = null.against_scale if assumption == "equal variance" else null.against_own_cuts
+        return test(_whitened(fitted, location, location.design.terms[term]))
+
+    rows = [("proportional odds", term) for term in location.design.terms]
+    rows += [("equal variance", term) for term in location.design.terms | scale.design.terms]
+    found = [evidence(*row) for row in with_progress(rows, "Checking assumptions")]
+    return check_table(nested_index(rows, ["assumption", "term"]), found)
 
 
 def _whitened(fitted: Fitted, part: Part, columns: list[int]) -> Floats:
@@ -64,42 +71,26 @@ def _whitened(fitted: Fitted, part: Part, columns: list[int]) -> Floats:
     return whiten(rows).apply(rows, fitted.cells.profile)
 
 
-def _proportional_odds(fitted: Fitted, term: str) -> Evidence:
-    """The model with an effect of this term at each cut against the model with one effect."""
-    fit, part = fitted.fit, fitted.data.location
-    columns = part.design.terms[term]
-    if len(columns) * fit.model.cuts > _MOST_OWN_CUTS:
-        return Evidence(np.nan, 0, "none: too many parameters")
-    larger = with_own_cuts(fit.model, fit.structure, _whitened(fitted, part, columns))
-    return weigh_extension(larger, fit.parameters, fitted.cells.squared_weights)
-
-
-def _equal_variance(fitted: Fitted, term: str) -> Evidence:
-    """The model with this term in its scale against the model without."""
-    data, cells, fit = fitted.data, fitted.cells, fitted.fit
-    model, parameters, part = fit.model, fit.parameters, data.location
-    if term in data.scale.design.terms:
-        part = data.scale
-        others = [at for t, columns in part.design.terms.items() if t != term for at in columns]
-        z = _whitened(fitted, part, others)
-        model = regression_model(
-            model.link, cells.category, cells.totals, cells.x, z, fit.structure
-        )
-        optimum = climb(model)
-        if not optimum.settled:
-            return Evidence(np.nan, 0, "none")
-        parameters = optimum.parameters
-    larger = with_scale(model, _whitened(fitted, part, part.design.terms[term]))
-    return weigh_extension(larger, parameters, cells.squared_weights)
+def _leave_out_of_scale(fitted: Fitted, term: str) -> Evidence:
+    """The model without a term that is in its scale, against the model with it."""
+    part, cells, whole = fitted.data.scale, fitted.cells, fitted.fit.model
+    others = [at for name, columns in part.design.terms.items() if name != term for at in columns]
+    z = _whitened(fitted, part, others)
+    model = regression_model(
+        whole.link, cells.category, cells.sample, cells.x, z, structure_of(whole)
+    )
+    if not (optimum := climb(model)).settled:
+        return Evidence(note="The model has no best fit without this term.")
+    columns = _whitened(fitted, part, part.design.terms[term])
+    return NullFit(model, optimum.parameters).against_scale(columns)
 
 
 def likelihood_ratio(one: Fitted, other: Fitted) -> LikelihoodRatio:
     """Refuses unless both are fits of the same answers and one contains the other."""
     small, large = sorted((one, other), key=lambda fitted: len(fitted.fit.parameters))
-    if small.data.weights is not None or large.data.weights is not None:
-        raise DataError(
-            "A likelihood ratio is not chi-square under survey weights. Use the z tests in "
-            "coefficients, or checks()."
+    for fitted in (small, large):
+        fitted.need_likelihood(
+            "A likelihood-ratio test", "the z tests in coefficients, or checks()"
         )
     if not all(
         np.array_equal(getattr(small.data, name), getattr(large.data, name))
@@ -111,26 +102,21 @@ def likelihood_ratio(one: Fitted, other: Fitted) -> LikelihoodRatio:
         )
     if small.link != large.link:
         raise DataError("Fits with different links are not nested. Compare their AIC.")
-    df = len(large.fit.parameters) - len(small.fit.parameters)
-    if df == 0 or not _contains(large, small):
+    if len(large.fit.parameters) == len(small.fit.parameters) or not _contains(large, small):
         raise DataError("Neither fit is the other with something added. Compare their AIC.")
-    statistic = max(2 * (large.fit.loglik - small.fit.loglik), 0.0)
-    return LikelihoodRatio(statistic, df, chi_square_p(statistic, df))
+    found = nested_test(small.fit, large.fit)
+    return LikelihoodRatio(found.statistic, found.df, found.p, found.note)
 
 
 def _contains(large: Fitted, small: Fitted) -> bool:
     keys = large.data.profile * len(small.data.profiles) + small.data.profile
     profiles = np.divmod(pd.unique(keys), len(small.data.profiles))
 
-    def spans(fitted: Fitted, at: np.ndarray) -> list[Floats]:
-        x = fitted.cells.x_whitening.apply(fitted.data.location.matrix, at)
-        z = fitted.cells.z_whitening.apply(fitted.data.scale.matrix, at)
-        return [fitted.fit.structure, *(np.vstack([np.ones(len(at)), c]).T for c in (x, z))]
+    def parts(fitted: Fitted, at: np.ndarray) -> list[Floats]:
+        both = zip(fitted.cells.whitenings, (fitted.data.location, fitted.data.scale), strict=True)
+        return [structure_of(fitted.fit.model).T, *(w.apply(part.matrix, at) for w, part in both)]
 
-    return all(
-        np.allclose(outer @ np.linalg.lstsq(outer, inner)[0], inner, atol=1e-6)
-        for outer, inner in zip(spans(large, profiles[0]), spans(small, profiles[1]), strict=True)
-    )
+    return all(map(spans, parts(large, profiles[0]), parts(small, profiles[1])))
 
 
 def rescore_coefficient(fitted: Fitted, name: str) -> Rescoring:
@@ -140,13 +126,9 @@ def rescore_coefficient(fitted: Fitted, name: str) -> Rescoring:
     columns |= {column: at for at, column in enumerate(design.names)}
     if not isinstance(name, str) or name not in columns:
         raise DataError(f"{name!r} is not one coefficient. Choose from {listing(design.names)}.")
-    shares = cells.totals / cells.totals.sum()
-    x = cells.x - (cells.x @ shares)[:, None]
-    row = cells.x_whitening.matrix[columns[name]]
-    # A least-squares coefficient is a sum of the outcomes, each with a fixed influence.
-    influence = np.linalg.solve((x * shares) @ x.T, row) @ x * shares
-    by_category = np.zeros(len(cells.used))
-    by_category[cells.used] = np.bincount(cells.category, influence)
+    contrast, answers = cells.whitenings[0].matrix[columns[name]], np.flatnonzero(cells.used)
+    by_cut, unit = coefficient_by_cut(
+        cells.x, contrast, cells.sample.totals, answers[cells.category], len(cells.used)
+    )
     description = f"Least-squares coefficient of {design.names[columns[name]]}"
-    by_cut = by_category[:0:-1].cumsum()[::-1]
-    return rescore(description, fitted.data.categories, by_cut, 100 * np.abs(influence).sum())
+    return rescore(description, fitted.data.categories, by_cut, unit)

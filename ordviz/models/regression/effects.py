@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ordviz.core.algebra.whitening import Whitening
 from ordviz.core.arrays import Floats
 from ordviz.core.regression.factored import Block, Factored
 from ordviz.core.regression.prediction import Prediction, Slopes
 from ordviz.core.regression.smoothness import slopes_at
-from ordviz.core.regression.whitening import Whitening
 from ordviz.data.formulas.factors import Factor
 from ordviz.data.formulas.observations import Part
 from ordviz.data.formulas.predictors import Predictor, find_predictor

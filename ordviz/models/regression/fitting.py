@@ -6,21 +6,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import one_of
 from ordviz.core.algebra.whitening import RedundantColumn, Whitening, whiten
 from ordviz.core.arrays import Floats, sums_by
-from ordviz.core.likelihood import small_sample_factor
+from ordviz.core.intervals import share_intervals
 from ordviz.core.links import get_link
-from ordviz.core.regression.fit import (
-    STRUCTURES,
-    RegressionFit,
-    Separation,
-    fit_regression,
-    regression_model,
-    threshold_basis,
-)
+from ordviz.core.regression.diagnosis import Separation
+from ordviz.core.regression.fit import RegressionFit, fit_regression
 from ordviz.core.regression.prediction import Coefficients, Prediction
+from ordviz.core.regression.structure import STRUCTURES, regression_model, threshold_basis
+from ordviz.core.variance import Sample
 from ordviz.data.formulas.observations import Observations, Part
 from ordviz.errors import DataError, FitError, listing
+from ordviz.models.estimates import probability_table
 
 
 class TalliedCells:
@@ -50,13 +48,13 @@ class TalliedCells:
             def add_up(amounts: Floats) -> Floats:
                 return sums_by(cell, amounts)
 
-        self.totals = add_up(data.totals)
-        self.squared_weights = None
+        sums = None
         if data.weights is not None:
-            factor = small_sample_factor(data.people.sum())
-            self.squared_weights = factor * add_up(data.totals * data.weights)
+            sums = add_up(data.totals), add_up(data.totals * data.weights)
+        self.sample = Sample.of(add_up(data.people), sums)
         self.x_whitening, self.x = self._whitened(data.location, "")
         self.z_whitening, self.z = self._whitened(data.scale, " in scale=")
+        self.whitenings = self.x_whitening, self.z_whitening
 
     def _whitened(self, part: Part, where: str) -> tuple[Whitening, Floats]:
         try:
@@ -76,27 +74,22 @@ class TalliedCells:
 
     def best_fit(self, link: str, structure: str) -> RegressionFit:
         """Remembered, so that switching back to a link costs nothing."""
-        shape = get_link(link)
-        if not isinstance(structure, str) or structure not in STRUCTURES:
-            raise DataError(
-                f"thresholds must be one of {', '.join(STRUCTURES)}, not {structure!r}."
-            )
-        if (link, structure) not in self._fits:
+        key = get_link(link).name, one_of("thresholds", structure, STRUCTURES)
+        if key not in self._fits:
             basis = threshold_basis(structure, int(self.category[-1]))
-            model = regression_model(shape, self.category, self.totals, self.x, self.z, basis)
-            whitenings = self.x_whitening, self.z_whitening
+            model = regression_model(
+                get_link(link), self.category, self.sample, self.x, self.z, basis
+            )
             try:
-                self._fits[link, structure] = fit_regression(
-                    model, whitenings, self.squared_weights
-                )
+                self._fits[key] = fit_regression(model, self.whitenings)
             except Separation as separation:
                 raise FitError(_explain(separation, self)) from None
-        return self._fits[link, structure]
+        return self._fits[key]
 
     @cached_property
     def profile_shares(self) -> Floats:
         """The share of people with each profile, weighted if they are."""
-        return sums_by(self.profile, self.totals) / self.totals.sum()
+        return sums_by(self.profile, self.sample.totals) / self.sample.totals.sum()
 
 
 class Fitted:
@@ -107,15 +100,33 @@ class Fitted:
         self.fit = cells.best_fit(link, structure)
         self.coefficients = Coefficients.of(self.fit, cells.used)
 
+    def need_likelihood(self, what: str, instead: str) -> None:
+        """Refuse what has no meaning for a weighted sample."""
+        if self.cells.sample.weighted:
+            raise DataError(
+                f"{what} needs a true likelihood, which survey weights do not give. Use {instead}."
+            )
+
+    def probability_table(
+        self, rows: pd.Index, shares: Floats, se: Floats, cumulative: bool, level: float
+    ) -> pd.DataFrame:
+        """Rows of P(Y = j), or of P(Y ≥ j), with their intervals."""
+        unseen = ~self.cells.used
+        if cumulative:
+            below = self.cells.used.cumsum()[:-1]
+            unseen = np.append(False, (below == 0) | (below == self.cells.used.sum()))
+            shares = np.where(unseen, shares.round(), shares)
+        bounds = share_intervals(shares, se, level, unseen)
+        return probability_table(rows, self.data.categories, shares, se, bounds)
+
     def prediction(self, rows: pd.DataFrame, sets: int = 1) -> Prediction:
         """For checked rows, taken as `sets` equal sets, one after another."""
         x, z = (
             whitening.apply(part.design.matrix(rows)).T.reshape(
                 sets, len(rows) // max(sets, 1), len(part.design.names)
             )
-            for whitening, part in (
-                (self.cells.x_whitening, self.data.location),
-                (self.cells.z_whitening, self.data.scale),
+            for whitening, part in zip(
+                self.cells.whitenings, (self.data.location, self.data.scale), strict=True
             )
         )
         return Prediction(self.coefficients, x, z)

@@ -24,7 +24,7 @@ from ordviz.models.regression.source import data_source
 from ordviz.models.regression.stated import StatedRegression, state_along
 from ordviz.models.regression.summary import regression_notes, side_by_side, summary_sections
 from ordviz.models.regression.superiority import Contrast
-from ordviz.models.regression.units import Reported
+from ordviz.models.regression.tables import Reported
 from ordviz.models.rescoring import Rescoring
 from ordviz.notes import Note
 
@@ -112,8 +112,8 @@ class Regression(LatentLine):
         if not isinstance(intercept, bool | np.bool_):
             raise DataError(f"intercept must be True or False, not {intercept!r}.")
         data = fitted.data
-        self.fitted, self._recipe, self._reported = fitted, recipe, Reported(fitted, intercept)
-        self._effects = AverageEffects(fitted)
+        self.fitted, self._recipe = fitted, recipe
+        self._reported, self._effects = Reported(fitted, bool(intercept)), AverageEffects(fitted)
         self.formula, self.scale, self.link = recipe.formula, recipe.scale, fitted.link
         self.structure, self.intercept, self.level = fitted.structure, bool(intercept), level
         self.answer_name, self.categories = data.answer_name, data.categories
@@ -307,11 +307,11 @@ class Regression(LatentLine):
 
     def cuts(self) -> Floats:
         """The thresholds alone."""
-        return self._reported.values[: len(self.categories) - 1].copy()
+        return self._reported.units.values[: len(self.categories) - 1].copy()
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        prediction, unit = self.fitted.prediction(rows), self._reported.unit
-        return self._reported.origin + unit * prediction.location[0], unit * prediction.scale[0]
+        inner, units = self.fitted.prediction(rows), self._reported.units
+        return units.origin + units.unit * inner.location[0], units.unit * inner.scale[0]
 
     def _draw_rows(self, n: int | None, random: np.random.Generator) -> pd.DataFrame:
         data = self.fitted.data

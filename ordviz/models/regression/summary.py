@@ -9,7 +9,7 @@ from ordviz.models.comparison.notes import WEIGHTED, unused_note
 from ordviz.models.estimates import percent
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import equation
-from ordviz.models.regression.units import Reported
+from ordviz.models.regression.tables import Reported
 from ordviz.notes import Note, as_notes
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def regression_notes(fitted: Fitted, reported: Reported) -> list[Note]:
             notes.append(Note("scale origin", text))
     if len(fitted.fit.parameters) == len(data.profiles) * (used.sum() - 1):
         notes.append(_SATURATED)
-    return notes + [WEIGHTED] * (data.weights is not None)
+    return notes + [WEIGHTED] * fitted.cells.sample.weighted
 
 
 def summary_sections(model: "Regression", reported: Reported) -> list[str | pd.DataFrame]:

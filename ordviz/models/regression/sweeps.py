@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.core.arrays import Floats
-from ordviz.core.intervals import delta_error, probability_interval
+from ordviz.core.intervals import delta_error, share_intervals
 from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.predictors import checked_rows
 from ordviz.models.regression.averages import Population
@@ -36,7 +36,9 @@ class Curves(NamedTuple):
         """Each probability's interval, which has no width where nothing was estimated."""
         if self.gradient is None or self.covariance is None:
             return self.shares, self.shares
-        return probability_interval(self.shares, delta_error(self.gradient, self.covariance), level)
+        se, unseen = delta_error(self.gradient, self.covariance), ~self.gradient.any(axis=(0, 2))
+        lower, upper = share_intervals(self.shares, se, level, unseen)
+        return lower, upper
 
     def _mapped(self, change: Any) -> "Curves":
         gradient = None if self.gradient is None else change(self.gradient)
