@@ -5,6 +5,8 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ordviz.errors import DataError, listing
 
 T = TypeVar("T")
@@ -38,5 +40,33 @@ def above_zero(option: str, value: Any) -> float:
     return float(value)
 
 
+def finite_number(option: str, value: Any) -> float:
+    """The value of an option, if it is a number whose square is still finite."""
+    if not isinstance(value, float | Real) or not abs(float(value)) < 1e100:
+        raise DataError(f"{option} must be a finite number, not {value!r}.")
+    return float(value)
+
+
+def true_or_false(option: str, value: Any) -> bool:
+    """The value of an option, if it is Python's True or False, or numpy's."""
+    if not isinstance(value, bool | np.bool_):
+        raise DataError(f"{option} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def checked_level(level: Any) -> float:
+    if not isinstance(level, Real) or not 0 < float(level) < 1:
+        raise DataError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    return float(level)
+
+
 def checked_seed(seed: Any) -> int:
-    return whole_number("seed", seed, 0, 2**63)
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise DataError(f"seed must be a whole number from 0 up, not {seed!r}.")
+    return int(seed)
+
+
+def known_options(method: str, given: Collection[str], allowed: Collection[str]) -> None:
+    """Refuse keywords that a method does not take."""
+    if unknown := [name for name in given if name not in allowed]:
+        raise DataError(f"{method} takes {listing(allowed)}, not {listing(unknown)}.")

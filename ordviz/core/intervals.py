@@ -1,20 +1,16 @@
-"""The one place where standard errors become intervals and statistics become p values."""
-
-from numbers import Real
+"""The one place where standard errors become intervals and p values."""
 
 import numpy as np
 from scipy import special
 
+from ordviz.checks import checked_level
 from ordviz.core.arrays import Flags, Floats
 from ordviz.core.links import PROBIT
-from ordviz.errors import DataError
 
 
 def critical_value(level: float) -> float:
     """How many standard errors an interval reaches on each side."""
-    if not isinstance(level, Real) or not 0 < level < 1:
-        raise DataError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-    return float(-special.ndtri((1 - level) / 2))
+    return float(-special.ndtri((1 - checked_level(level)) / 2))
 
 
 def standard_error(variance: Floats) -> Floats:

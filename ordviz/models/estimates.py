@@ -1,6 +1,6 @@
 """Estimates with their intervals, alone and in tables."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 from itertools import pairwise
 
@@ -10,9 +10,11 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.core.checks.evidence import Evidence
 from ordviz.core.intervals import normal_p, wald_interval
+from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number
 
 INTERVAL_COLUMNS = ["estimate", "se", "lower", "upper"]
+SCALES = ("latent", "observed")  # of a win probability
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,6 +84,16 @@ class WinProbability(Displayable):
 def percent(level: float) -> str:
     """A level as it is written in a sentence."""
     return f"{100 * level:g}%"
+
+
+def position_of(group: Hashable, positions: Mapping[Hashable, int]) -> int:
+    """A group's row in a model's arrays."""
+    try:
+        return positions[group]
+    except (KeyError, TypeError):
+        raise DataError(
+            f"There is no group {group!r}. The groups are {listing(positions)}."
+        ) from None
 
 
 def label_index(labels: Iterable[Hashable], name: Hashable = None) -> pd.Index:

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from numbers import Integral, Real
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ordviz.checks import checked_seed
+from ordviz.checks import checked_seed, finite_number, known_options, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.effects import skew as skewing
@@ -19,9 +18,10 @@ from ordviz.core.effects.winning import latent_win, observed_win
 from ordviz.core.links import Link, get_link
 from ordviz.data.limits import MAX_CATEGORIES, MAX_GROUPS
 from ordviz.errors import DataError, listing
+from ordviz.frozen import FrozenMapping, changed_by, settle
 from ordviz.models.code import call
 from ordviz.models.display import Displayable
-from ordviz.models.estimates import label_index
+from ordviz.models.estimates import SCALES, label_index, position_of
 from ordviz.models.scoring import answer_scores
 
 _MAX_SAMPLE = 50_000_000
@@ -38,6 +38,8 @@ class Latent(NamedTuple):
     probabilities: Floats  # (G, K)
 
 
+@changed_by("replace")
+@dataclass(frozen=True, repr=False, init=False)
 class Scenario(Displayable):
     """Groups with a latent mean and SD each, and thresholds that cut the scale into answers.
 
@@ -101,13 +103,14 @@ class Scenario(Displayable):
             if sd <= 1e-100:
                 raise DataError(f"sds must be above 0, but {group!r} has {sd:g}.")
         cuts = checked_thresholds(thresholds)
-        vars(self).update(
-            means=MappingProxyType(means),
-            sds=MappingProxyType({group: sds[group] for group in means}),
+        settle(
+            self,
+            means=FrozenMapping(means),
+            sds=FrozenMapping({group: sds[group] for group in means}),
             thresholds=cuts,
             categories=checked_categories(categories, len(cuts) + 1),
             link=get_link(link).name,
-            skew=_finite("skew", skew),
+            skew=finite_number("skew", skew),
             groups=tuple(means),
         )
 
@@ -124,10 +127,11 @@ class Scenario(Displayable):
 
     def position(self, group: Hashable) -> int:
         """A group's row in the arrays."""
-        if group not in self.groups:
-            known = listing(list(self.groups), 12)
-            raise DataError(f"There is no group {group!r}. The groups are {known}.")
-        return self.groups.index(group)
+        return position_of(group, self._positions)
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {group: position for position, group in enumerate(self.groups)}
 
     def probabilities(self) -> pd.DataFrame:
         """The probability of each answer, groups × categories. Skew has no effect on it."""
@@ -163,11 +167,9 @@ class Scenario(Displayable):
         """
         a, b = self.position(group), self.position(other)
         link, location, spread, _, probabilities = self.latent
-        if scale == "latent":
+        if one_of("scale", scale, SCALES) == "latent":
             return float(latent_win(link, location[a] - location[b], spread[a], spread[b]))
-        if scale == "observed":
-            return float(observed_win(probabilities[a], probabilities[b]))
-        raise DataError(f'scale must be "latent" or "observed", not {scale!r}.')
+        return float(observed_win(probabilities[a], probabilities[b]))
 
     def reversal_skew(self, group: Hashable, other: Hashable) -> float | None:
         """The skew at which two groups' means tie, or None if there is none, as with equal SDs."""
@@ -180,8 +182,7 @@ class Scenario(Displayable):
 
         `means` or `sds` that name only present groups change just those groups.
         """
-        if unknown := [name for name in changes if name not in _FIELDS]:
-            raise DataError(f"replace takes {', '.join(_FIELDS)}, not {listing(unknown)}.")
+        known_options("replace", changes, _FIELDS)
         fields = self._fields()
         for name in ("means", "sds"):
             if (
@@ -201,9 +202,7 @@ class Scenario(Displayable):
 
     def sample(self, n: int, seed: int = 0) -> pd.DataFrame:
         """Simulate `n` people a group: their `group`, `answer` and skewed `latent` value."""
-        most = _MAX_SAMPLE // len(self.groups)
-        if not isinstance(n, Integral) or not 0 < n <= most:
-            raise DataError(f"n must be a whole number from 1 to {most:,}, not {n!r}.")
+        n = whole_number("n", n, 1, _MAX_SAMPLE // len(self.groups))
         link, location, scale, thresholds, _ = self.latent
         rows = np.repeat(np.arange(len(self.groups)), n)
         errors = link.quantile(
@@ -239,19 +238,6 @@ class Scenario(Displayable):
         cuts = ", ".join(f"{cut:.4g}" for cut in self.thresholds)
         about = f"{self.link.capitalize()} link, skew {self.skew:g}, thresholds {cuts}."
         return ["Scenario", about, table, "Probability of each answer", self.probabilities()]
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"A Scenario cannot be changed: use .replace({name}=...).")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, tuple(self._fields().values())
-
-    def __eq__(self, other: object) -> bool:
-        same_order = isinstance(other, Scenario) and self.groups == other.groups
-        return same_order and self._fields() == other._fields()  # type: ignore[attr-defined]
-
-    def __hash__(self) -> int:
-        return hash((*self.means.items(), *self.sds.values(), self.thresholds, self.skew))
 
 
 def checked_thresholds(thresholds: Iterable[float]) -> tuple[float, ...]:
@@ -289,10 +275,4 @@ def _by_group(name: str, values: Mapping[Any, float]) -> dict[Hashable, float]:
             f'{name} must be a dict of 1 to {MAX_GROUPS:,} groups, such as {{"A": 1, "B": 2}}, '
             f"not {values!r:.80}."
         )
-    return {group: _finite(f"{name}[{group!r}]", value) for group, value in values.items()}
-
-
-def _finite(name: str, value: Any) -> float:
-    if not isinstance(value, float | Real) or not abs(float(value)) < 1e100:
-        raise DataError(f"{name} must be a finite number, not {value!r}.")
-    return float(value)
+    return {group: finite_number(f"{name}[{group!r}]", value) for group, value in values.items()}

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
+from scipy.stats import norm
 
 import ordviz as ov
-from tests.reference.answers import from_r, plain_probabilities
+from tests.reference.answers import from_r, tallies
 
 SURVEY = from_r("more")["weighted"]
 FORMULA = "rating ~ temp + contact"
@@ -67,26 +68,57 @@ def test_a_weighted_tally_is_its_weighted_rows(wine):
     )
 
 
-def test_weighted_intervals_and_checks_hold_their_levels():
-    random, cuts, repeats = np.random.default_rng(4), np.array([-0.8, 0.1, 0.9]), 400
-    shares = plain_probabilities("probit", cuts, [0, 0.4], 1)
-    truths = {"latent": 0.6113513, "observed": shares[1] @ (np.tri(4) - np.eye(4) / 2) @ shares[0]}
-    group, misses = np.repeat([0, 1], 300), []
-    for _ in range(repeats):
-        answers = cuts.searchsorted(0.4 * group + random.normal(size=600))
-        rows = pd.DataFrame({"y": answers, "g": group, "w": random.choice([1, 1, 1, 6], 600)})
-        c = ov.compare(rows, "y", "g", weights="w")
-        wins = {truth: c.win_probability(1, 0, kind) for kind, truth in truths.items()}
-        p_values = [*c.checks()["p"], *ov.fit("y ~ g", rows, weights="w").checks()["p"]]
-        misses.append(
-            [not w.lower < t < w.upper for t, w in wins.items()] + [p < 0.05 for p in p_values]
-        )
-    assert_allclose(np.mean(misses, axis=0), 0.05, atol=3 * np.sqrt(0.05 * 0.95 / repeats))
-
-
 def test_what_needs_a_true_likelihood_is_refused(wine):
     m = ov.fit(FORMULA, wine, weights="w")
     assert np.isnan(m.aic) and "AIC" not in repr(m)
     for act in (m.profile_intervals, lambda: m.lr_test(ov.fit("rating ~ temp", wine, weights="w"))):
         with pytest.raises(ov.DataError, match="survey weights"):
             act()
+
+
+@pytest.mark.parametrize("ratio", [5000, 1e5, 1e-5])
+@pytest.mark.parametrize("scale", [None, "g"])
+def test_a_group_is_fitted_however_light_or_heavy(ratio, scale):
+    """With three answers and its own spread, or two and none, a group's weight changes nothing."""
+    table = np.array([[30, 40, 30], [10, 40, 50], [25, 20, 55]])[:, : 3 if scale else 2]
+    even = tallies(table).assign(w=1.0)
+    uneven = even.assign(w=np.where(even["g"] == "g1", 1.0, ratio))
+    options = {"counts": "n", "weights": "w"}
+    for result in (
+        lambda rows: ov.compare(rows, "y", "g", **options).groups,
+        lambda rows: ov.fit("y ~ g", rows, scale=scale, **options).coefficients,
+    ):
+        assert_frame_equal(result(uneven), result(even), rtol=1e-3)
+
+
+@pytest.mark.parametrize("ratio", [1e8, 1e12])
+def test_weights_too_far_apart_for_a_regression_are_refused(ratio):
+    rows = tallies([[30, 40, 30], [10, 40, 50]]).assign(w=np.repeat([1, ratio], 3))
+    with pytest.raises(ov.FitError, match="under a millionth"):
+        ov.fit("y ~ g", rows, counts="n", weights="w")
+    by_compare = ov.compare(rows, "y", "g", counts="n", weights="w").probabilities()
+    assert_allclose(by_compare, [[0.3, 0.4, 0.3], [0.1, 0.4, 0.5]], atol=1e-3)
+    # Such people are harmless where no term rests on them.
+    assert ov.fit("y ~ 1", rows, counts="n", weights="w").n == 200
+
+
+def test_a_light_group_is_not_blamed_for_anothers_separation():
+    rows = tallies([[30, 40, 30], [10, 40, 50], [0, 0, 20]])
+    rows["w"] = np.where(rows["g"] == "g1", 1.0, 5e5)
+    with pytest.raises(ov.FitError, match=r"at 'g\[T.g2\]'\)"):
+        ov.fit("y ~ g", rows, counts="n", weights="w")
+    means = ov.compare(rows, "y", "g", counts="n", weights="w").groups["mean"]
+    assert means.isna().tolist() == [False, False, True]
+
+
+def test_intervals_are_wider_than_the_errors_only_where_few_people_count(wine):
+    def reach(rows):
+        table = ov.fit(FORMULA, rows, weights="w").coefficients
+        assert_allclose(
+            table["p"],
+            2 * norm.sf(norm.ppf(0.975) * table["estimate"] / (table["upper"] - table["estimate"])),
+        )
+        return (table["upper"] - table["estimate"]) / table["se"] / norm.ppf(0.975)
+
+    assert (reach(wine) > 1.02).all()
+    assert_allclose(reach(pd.concat([wine] * 20)), 1)

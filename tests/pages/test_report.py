@@ -146,7 +146,7 @@ def test_a_reversal_that_rests_on_a_chance_gap_in_spread_is_not_stated():
 )
 def test_extrapolated_end_checks_are_marked(comparison, low, high, said, monkeypatch):
     versus, flags = comparison.versus, {"low_end_extrapolated": low, "high_end_extrapolated": high}
-    monkeypatch.setattr(comparison, "versus", lambda group: versus(group).assign(**flags))
+    monkeypatch.setattr(ov.Comparison, "versus", lambda _, group: versus(group).assign(**flags))
     text = Page(comparison).text
     assert said in text and text.count("percentile), extrapolated") == low + high
     assert ("An extrapolated check" in text) == (low or high)
@@ -155,7 +155,7 @@ def test_extrapolated_end_checks_are_marked(comparison, low, high, said, monkeyp
 def test_a_check_with_no_p_is_neither_passed_nor_failed(monkeypatch):
     comparison = ov.compare({"A": [90, 9, 90, 9], "B": [9, 90, 9, 90]}, equal_variance=True)
     checks = comparison.checks().assign(p=np.nan, note="Too sparse.")
-    monkeypatch.setattr(comparison, "checks", lambda: checks)
+    monkeypatch.setattr(ov.Comparison, "checks", lambda _: checks)
     text = Page(comparison).text
     assert "cannot test that" in text and "cannot check. Too sparse." in text
     assert "Poor fit" not in text and "contradict" not in text

@@ -164,8 +164,10 @@ def _excess(model: RegressionLikelihood, in_location: Floats, structure: Floats)
     """The model's part in a likelihood ratio's excess. For groups, each sum here is Σ 1/n."""
     people = model.sample.totals
     in_cuts, in_scale = (leverage(c, people) for c in (model.cut_columns[1:], model.scale_columns))
-    free = (structure.shape[1] - 1) / len(structure)
     # A group with its own share p of each answer adds (Σ 1/p − 1)/6 times 1/n (Williams).
-    in_cuts *= free * ((people.sum() / sums_by(model.category, people)).sum() - 1) / 6
-    each = LOCATION_EXCESS * in_location + SPREAD_EXCESS * in_scale + in_cuts
-    return float(people @ (in_location * each))
+    of_shares = ((people.sum() / sums_by(model.category, people)).sum() - 1) / 6
+    of_cuts = of_shares * in_cuts**2 * (structure.shape[1] - 1) / len(structure)
+    return float(
+        people
+        @ (in_location * (LOCATION_EXCESS * in_location + SPREAD_EXCESS * in_scale) + of_cuts)
+    )

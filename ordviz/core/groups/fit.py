@@ -13,7 +13,7 @@ from ordviz.core.intervals import delta_variance, standard_error
 from ordviz.core.likelihood import edge_of_each_cut, with_infinite_ends
 from ordviz.core.links import Link
 from ordviz.core.newton import Optimum, maximise
-from ordviz.core.variance import Sample, covariances, is_vague, model_covariance
+from ordviz.core.variance import Sample, covariances, is_vague, model_covariance, padding
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,16 @@ class GroupFit:
     @property
     def placed(self) -> Flags:
         return ~np.isnan(self.location)
+
+    def middle_95(self) -> Floats:
+        """The 2.5th and 97.5th percentiles of each group's latent values, shape (2, G)."""
+        return self.location + self.scale * self.link.quantile(np.array([[0.025], [0.975]]))
+
+    def mean_errors(self) -> tuple[Floats, Floats]:
+        """Standard errors of each group's true mean, and of the log of its SD."""
+        within, lift = self.covariance.within_groups, self.scale * self.link.mean
+        of_mean = within[:, 0, 0] + lift * (2 * within[:, 0, 1] + lift * within[:, 1, 1])
+        return standard_error(of_mean), standard_error(within[:, 1, 1])
 
     def probability_errors(self) -> Floats:
         """Standard errors of the fitted probabilities, shape (G, K)."""
@@ -47,17 +57,22 @@ class GroupFit:
             delta_variance(by_own, noise.own) + delta_variance(by_shared, noise.core)
         )
 
-    def threshold_errors(self, sizes: Floats) -> tuple[Floats, Floats]:
-        """Standard errors, and the same padded for the bias that groups of these sizes cause.
-
-        A σ for each group of n can shift the thresholds by 0.65/n of their span, however many
-        groups there are. The errors shrink as groups are added, and the bias does not.
-        """
+    def threshold_errors(self, sample: Sample) -> tuple[Floats, Floats]:
+        """Standard errors, and the same padded for what intervals must allow for besides."""
         se = standard_error(np.diag(self.covariance.shared))
-        if not self.covariance.own[self.placed, 1, 1].any():
+        if not (se > 0).any():
             return se, se
-        span = np.ptp(self.thresholds[np.isfinite(self.thresholds)])
-        return se, np.where(se > 0, np.hypot(se, 0.35 * span * np.mean(1 / sizes[self.placed])), se)
+        totals, squares = (table[self.placed] for table in (sample.totals, sample.squares))
+        # The unit is only as sure as the people who gave the two end answers can make it.
+        ends = np.flatnonzero(totals.any(axis=0))[[0, -1]]
+        at_ends = totals[:, ends].sum() ** 2 / squares[:, ends].sum()
+        variance = se**2 * (1 + padding(at_ends) * sample.weighted)
+        if self.covariance.own[self.placed, 1, 1].any():
+            # A σ for each group of n biases thresholds by up to 0.65/n of their span, however
+            # many groups there are.
+            span = np.ptp(self.thresholds[np.isfinite(self.thresholds)])
+            variance += (0.35 * span * np.mean(1 / sample.effective_size[self.placed])) ** 2
+        return se, np.where(se > 0, np.sqrt(variance), se)
 
     def pinned(self, first: int, second: int, at_first: float, at_second: float) -> "GroupFit":
         """The same fit in the origin and unit that put two thresholds at given values."""

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from ordviz.core.arrays import Floats, Integers, in_batches
+from ordviz.core.arrays import Flags, Floats, Integers, in_batches
 from ordviz.core.effects.winning import latent_win_probit, observed_win, placements
 from ordviz.core.groups.fit import GroupFit
 from ordviz.core.intervals import probit_interval, standard_error, wilson_interval
 from ordviz.core.variance import Sample, padding
+
+# Figures that are closer than this, in SDs, differ by the optimiser's rounding alone.
+LEVEL_WITHIN = 1e-6
 
 
 def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats:
@@ -19,6 +22,21 @@ def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats
         return probit_interval(probit, standard_error(variance) * (a != b), level)
 
     return in_batches(batch, a, b)
+
+
+def verdict_checks(
+    fit: GroupFit, a: Integers, b: Integers, latent: Floats
+) -> tuple[Flags, Flags, Flags]:
+    """Which checks put a[i] above b[i], and which below: the `latent_wins`, then each end.
+
+    Also which ends are extrapolated, with both percentiles past the outermost threshold.
+    """
+    ends, cuts = fit.middle_95(), fit.thresholds[np.isfinite(fit.thresholds)]
+    end_gaps = (ends[:, a] - ends[:, b]) / fit.scale[b]
+    above = np.vstack([latent[:, 2] > 0.5, end_gaps > LEVEL_WITHIN])
+    below = np.vstack([latent[:, 3] < 0.5, end_gaps < -LEVEL_WITHIN])
+    under, over = ends < cuts.min(initial=np.inf), ends > cuts.max(initial=-np.inf)
+    return above, below, (under[:, a] & under[:, b]) | (over[:, a] & over[:, b])
 
 
 def gaps(fit: GroupFit, a: int, b: int) -> Floats:

@@ -1,6 +1,7 @@
 """`compare`, and the `Comparison` that it returns."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -8,25 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import checked_level, known_options, true_or_false
+from ordviz.core.arrays import Floats
 from ordviz.core.checks.groups import equal_spreads, fit_to_table
-from ordviz.core.groups.fit import fit_groups
-from ordviz.core.intervals import critical_value
+from ordviz.core.groups.fit import GroupFit, fit_groups
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
 from ordviz.data.frames import as_frame
 from ordviz.data.tallies import tally
-from ordviz.errors import DataError, FitError, listing
+from ordviz.errors import FitError, listing
+from ordviz.frozen import changed_by, settle
 from ordviz.models.comparison import pairs as group_pairs
 from ordviz.models.comparison.notes import group_notes
 from ordviz.models.comparison.reversal import Reversal, find_reversal
+from ordviz.models.comparison.source import table_from_frames, table_to_code, with_history
 from ordviz.models.comparison.summaries import fitted_shares, summarise_groups
-from ordviz.models.comparison.table import (
-    GroupTable,
-    apply_pin,
-    checked_pin,
-    table_from_frames,
-    table_to_code,
-)
+from ordviz.models.comparison.table import GroupTable, apply_pin, checked_pin
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import (
     WinProbability,
@@ -37,6 +35,8 @@ from ordviz.models.estimates import (
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.models.scenario import Scenario
 from ordviz.notes import Note, as_notes
+
+_OPTIONS = ("link", "equal_variance", "pin", "level")
 
 
 def compare(
@@ -88,6 +88,8 @@ def compare(
     return Comparison(table, link=link, equal_variance=equal_variance, pin=pin, level=level)
 
 
+@changed_by("refit")
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Displayable):
     """Groups placed on one latent scale. Made by `compare`.
 
@@ -100,8 +102,8 @@ class Comparison(Displayable):
         The answers, lowest first.
     link, equal_variance, pin, level
         The options of `compare`.
-    answer_name, group_name, left_out, weighted
-        What was compared, the people left out by reason, and whether the rest have weights.
+    answer_name, group_name, weighted
+        What was compared, and whether its people have weights.
     loglik : float
         The log-likelihood of the whole table.
     tally, latent_fit
@@ -123,28 +125,35 @@ class Comparison(Displayable):
     True
     """
 
-    def __init__(
-        self,
-        table: GroupTable,
-        *,
-        link: str = "probit",
-        equal_variance: bool = False,
-        pin: Mapping[int, float] | None = None,
-        level: float = 0.95,
-    ) -> None:
-        critical_value(level)
-        if not isinstance(equal_variance, bool | np.bool_):
-            raise DataError(f"equal_variance must be True or False, not {equal_variance!r}.")
-        self.tally = table
-        self.categories, self.left_out = table.categories, dict(table.left_out)
-        self.answer_name, self.group_name = table.answer_name, table.group_name
-        self.weighted = table.squared_weights is not None
-        self.link, self.equal_variance, self.level = link, bool(equal_variance), level
-        self.pin = checked_pin(pin, len(table.categories))
-        self._one_spread = self.equal_variance or bool(table.totals.any(axis=0).sum() == 2)
-        fit, self._probabilities = fit_groups(get_link(link), table.sample, self._one_spread)
-        self.latent_fit = apply_pin(fit, self.pin, table.scores)
-        self.loglik = table_loglik(table.counts, self._probabilities)
+    tally: GroupTable
+    _: KW_ONLY
+    link: str = "probit"
+    equal_variance: bool = False
+    pin: Mapping[int, float] | None = None
+    level: float = 0.95
+    latent_fit: GroupFit = field(init=False)
+    loglik: float = field(init=False)
+    categories: tuple[Any, ...] = field(init=False)
+    answer_name: str | None = field(init=False)
+    group_name: str | None = field(init=False)
+    weighted: bool = field(init=False)
+    _probabilities: Floats = field(init=False)
+
+    def __post_init__(self) -> None:
+        table = self.tally
+        settle(
+            self,
+            equal_variance=true_or_false("equal_variance", self.equal_variance),
+            pin=checked_pin(self.pin, len(table.categories)),
+            level=checked_level(self.level),
+            categories=table.categories,
+            answer_name=table.answer_name,
+            group_name=table.group_name,
+            weighted=table.sample.weighted,
+        )
+        fit, shares = fit_groups(get_link(self.link), table.sample, self._one_spread)
+        settle(self, latent_fit=apply_pin(fit, self.pin, table.scores), _probabilities=shares)
+        settle(self, loglik=table_loglik(table.counts, shares))
 
     @classmethod
     def from_counts(
@@ -152,13 +161,20 @@ class Comparison(Displayable):
         counts: pd.DataFrame,
         weight_sums: object = None,
         squared_weight_sums: object = None,
+        *,
+        left_out: Mapping[Any, int] | None = None,
+        left_out_by_group: Mapping[Any, Mapping[Any, int]] | None = None,
+        notes: Iterable[tuple[str, str]] = (),
         **options: Any,
     ) -> "Comparison":
         """Compare a table of people whose labels are taken as they are. `to_code` writes this.
 
-        For a weighted sample, also give each cell's sum of weights and of squared weights.
+        For a weighted sample, also give each cell's sum of weights and of squared weights. People
+        `left_out` are counted by reason, and each of the `notes` is a kind and a sentence.
         """
-        return cls(table_from_frames(counts, weight_sums, squared_weight_sums), **options)
+        known_options("from_counts", options, _OPTIONS)
+        table = table_from_frames(counts, weight_sums, squared_weight_sums)
+        return cls(with_history(table, left_out, left_out_by_group, notes), **options)
 
     @property
     def groups(self) -> pd.DataFrame:
@@ -182,6 +198,11 @@ class Comparison(Displayable):
         return table.labelled(table.counts if self.weighted else table.people.astype(np.int64))
 
     @property
+    def left_out(self) -> dict[Any, int]:
+        """The number of people left out, by reason."""
+        return dict(self.tally.left_out)
+
+    @property
     def left_out_by_group(self) -> pd.DataFrame:
         """The people left out, groups × reasons. Those with no group are only in `left_out`."""
         return self.tally.left_out_table()
@@ -189,7 +210,7 @@ class Comparison(Displayable):
     @property
     def thresholds(self) -> pd.DataFrame:
         """All K − 1 cut points, lowest first. A pinned one has an error of 0."""
-        se, padded = self.latent_fit.threshold_errors(self.tally.sample.effective_size)
+        se, padded = self.latent_fit.threshold_errors(self.tally.sample)
         index = threshold_index(self.categories)
         return estimate_table(index, self.latent_fit.thresholds, se, self.level, padded=padded)
 
@@ -208,7 +229,10 @@ class Comparison(Displayable):
         return self.tally.labelled(self._probabilities)
 
     def probability_intervals(self, level: float | None = None) -> pd.DataFrame:
-        """Fitted probabilities as a table of estimates, by group and category."""
+        """Fitted probabilities as a table of estimates, by group and category.
+
+        A group with no latent figures has no `se`, and the interval of a plain share.
+        """
         return fitted_shares(self.tally, self.latent_fit, self._probabilities, self._level(level))
 
     def win_probability(
@@ -228,12 +252,14 @@ class Comparison(Displayable):
         return group_pairs.all_pairs(self.tally, self.latent_fit, scale, self._level(level))
 
     def versus(self, reference: Hashable, level: float | None = None) -> pd.DataFrame:
-        """Every other group's latent win probability over `reference`, with a verdict.
+        """Every other group against `reference`: what the answers show, and then the verdict.
 
-        The `verdict` is "higher" or "lower" when three checks agree, and otherwise "undecided":
-        `win_check` (the interval against 0.5), `low_end_check` and `high_end_check` (the 2.5th
-        and 97.5th latent percentiles). Beside it are the `observed` win probability and
-        `dominance` of the answers: "higher", "lower", "equal" or "crossing".
+        First come the `observed` win probability and the `dominance` of the answers: "higher",
+        "lower", "equal" or "crossing". The `estimate` is the latent win probability. The `verdict`
+        is "higher" or "lower" when three checks agree, and otherwise "undecided": `win_check` (the
+        interval against 0.5), `low_end_check` and `high_end_check` (the 2.5th and 97.5th latent
+        percentiles). `low_end_extrapolated` and `high_end_extrapolated` mark a check whose two
+        percentiles both lie past the outermost threshold, where no answer can tell them apart.
         """
         return group_pairs.versus_table(self.tally, self.latent_fit, reference, self._level(level))
 
@@ -248,7 +274,7 @@ class Comparison(Displayable):
         return find_reversal(self.tally, self.latent_fit, a, b, self._level(level))
 
     def checks(self) -> pd.DataFrame:
-        """Likelihood-ratio tests of equal variances, and of this fit against the table."""
+        """Tests of equal variances, and of this fit against the table. With no `p`, see `note`."""
         link, sample = self.latent_fit.link, self.tally.sample
         found = equal_spreads(link, sample), fit_to_table(link, sample, self._one_spread)
         index = pd.Index(["equal variances", "fit to the table"], name="assumption")
@@ -275,13 +301,12 @@ class Comparison(Displayable):
 
     def refit(self, **options: Any) -> "Comparison":
         """The same counts with another `link`, `equal_variance`, `pin` or `level`."""
-        if unknown := options.keys() - self._options().keys():
-            raise DataError(f"refit takes {listing(self._options())}, not {listing(unknown)}.")
-        return Comparison(self.tally, **(self._options() | options))
+        known_options("refit", options, _OPTIONS)
+        return replace(self, **options)
 
     def to_code(self) -> str:
         """A Python expression, using `ov` and `pd`, that rebuilds this from its counts alone."""
-        return table_to_code(self.tally, self._options())
+        return table_to_code(self.tally, {name: getattr(self, name) for name in _OPTIONS})
 
     def _placed(self, groups: Iterable[Hashable], purpose: str) -> list[int]:
         """The positions of groups that must have latent figures."""
@@ -293,8 +318,9 @@ class Comparison(Displayable):
             )
         return positions
 
-    def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("link", "equal_variance", "pin", "level")}
+    @property
+    def _one_spread(self) -> bool:
+        return self.equal_variance or bool(self.tally.totals.any(axis=0).sum() == 2)
 
     def _level(self, level: float | None) -> float:
         return self.level if level is None else level
@@ -304,6 +330,7 @@ class Comparison(Displayable):
         named = self.answer_name is not None and self.group_name is not None
         return [
             f"Comparison of {self.answer_name} by {self.group_name}" if named else "Comparison",
+            *group_pairs.opening(table, self.level),
             f"{table.people.sum():,.0f} people in {len(table.groups):,} "
             f"{'group' if len(table.groups) == 1 else 'groups'}. {self.link.capitalize()} link, "
             f"{'one SD for all' if self._one_spread else 'an SD for each group'}. "

@@ -24,8 +24,8 @@ TWO_CATEGORIES = Note(
 )
 WEIGHTED = Note(
     "weighted",
-    "Weights are treated as survey weights: errors are sandwich errors, and the log-likelihood "
-    "is for weights rescaled to a mean of 1.",
+    "Weights are treated as survey weights: errors are sandwich errors, intervals allow for few "
+    "people carrying most of the weight, and the log-likelihood is for weights with a mean of 1.",
 )
 
 

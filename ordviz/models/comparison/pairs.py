@@ -5,27 +5,33 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import one_of
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.rescoring import signs_at_cuts
-from ordviz.core.effects.winning import win_tie_loss
+from ordviz.core.effects.winning import observed_win, win_tie_loss
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.groups.pairs import latent_wins, observed_wins
+from ordviz.core.groups.pairs import latent_wins, observed_wins, verdict_checks
 from ordviz.errors import DataError
-from ordviz.models.comparison.summaries import middle_95
 from ordviz.models.comparison.table import GroupTable
-from ordviz.models.estimates import INTERVAL_COLUMNS, WinProbability
+from ordviz.models.estimates import INTERVAL_COLUMNS, SCALES, WinProbability, percent
 
 _MOST_GROUPS_FOR_ALL_PAIRS = 2_000
+FEWEST_TO_JUDGE = 5  # people in a group that a conclusion is about
+_OBSERVED_COLUMNS = ("observed", "observed_se", "observed_lower", "observed_upper")
+_DOMINANCE = {
+    "higher": "In this sample {first} dominates: it has at least {second}'s share above every cut.",
+    "lower": "In this sample {second} dominates: it has at least {first}'s share above every cut.",
+    "crossing": "Neither dominates: which has the larger share above a cut depends on the cut.",
+    "equal": "They gave each answer equally often.",
+}
 
 
 def _wins(
     table: GroupTable, fit: GroupFit, a: Integers, b: Integers, scale: str, level: float
 ) -> Floats:
-    if scale == "latent":
+    if one_of("scale", scale, SCALES) == "latent":
         return latent_wins(fit, a, b, level)
-    if scale == "observed":
-        return observed_wins(table.sample, a, b, level)
-    raise DataError(f'scale must be "latent" or "observed", not {scale!r}.')
+    return observed_wins(table.sample, a, b, level)
 
 
 def one_pair(
@@ -65,32 +71,39 @@ def versus_table(
     position = table.position(reference)
     a = np.delete(np.arange(len(table.groups)), position)
     b = np.full(len(a), position)
-    estimate, se, lower, upper = _wins(table, fit, a, b, "latent", level).T
-    observed, _, observed_lower, observed_upper = _wins(table, fit, a, b, "observed", level).T
-
-    ends = middle_95(fit)
-    end_gaps = (ends[:, a] - ends[:, b]) / fit.scale[b]
-    # Ends that differ by less than the optimiser's precision are level.
-    above = np.vstack([lower > 0.5, end_gaps > 1e-6])
-    below = np.vstack([upper < 0.5, end_gaps < -1e-6])
-    win_check, low_check, high_check = np.select([above, below], ["higher", "lower"], "undecided")
-    ever_above, ever_below = signs_at_cuts(table.shares_above[a] - table.shares_above[b])
+    observed = observed_wins(table.sample, a, b, level)
+    latent = latent_wins(fit, a, b, level)
+    above, below, extrapolated = verdict_checks(fit, a, b, latent)
+    checks = np.select([above, below], ["higher", "lower"], "undecided")
     columns = {
-        "estimate": estimate,
-        "se": se,
-        "lower": lower,
-        "upper": upper,
+        **dict(zip(_OBSERVED_COLUMNS, observed.T, strict=True)),
+        "dominance": _dominance(table, a, b),
+        **dict(zip(INTERVAL_COLUMNS, latent.T, strict=True)),
         "verdict": np.select([above.all(0), below.all(0)], ["higher", "lower"], "undecided"),
-        "win_check": win_check,
-        "low_end_check": low_check,
-        "high_end_check": high_check,
-        "dominance": np.select(
-            [ever_above & ever_below, ever_above, ever_below],
-            ["crossing", "higher", "lower"],
-            "equal",
-        ),
-        "observed": observed,
-        "observed_lower": observed_lower,
-        "observed_upper": observed_upper,
+        **dict(zip(("win_check", "low_end_check", "high_end_check"), checks, strict=True)),
+        "low_end_extrapolated": extrapolated[0],
+        "high_end_extrapolated": extrapolated[1],
     }
     return pd.DataFrame(columns, index=table.index[a])
+
+
+def opening(table: GroupTable, level: float) -> list[str]:
+    """What the answers show of the two largest groups, which is no choice by outcome."""
+    sizes = table.people.sum(axis=1)
+    pair = np.argsort(-sizes, kind="stable")[:2]
+    if len(pair) < 2 or sizes[pair[1]] < FEWEST_TO_JUDGE:
+        return []
+    a, b = (pair if observed_win(*table.shares[pair]) >= 0.5 else pair[::-1])[:, None]
+    estimate, _, lower, upper = observed_wins(table.sample, a, b, level)[0]
+    first, second = table.groups[a[0]], table.groups[b[0]]
+    which = ", the two largest groups" if len(sizes) > 2 else ""
+    return [
+        f"Observed win probability of {first} over {second}{which}: {estimate:.4f} "
+        f"({percent(level)} interval {lower:.4f} to {upper:.4f}).\n"
+        + _DOMINANCE[_dominance(table, a, b)[0]].format(first=first, second=second)
+    ]
+
+
+def _dominance(table: GroupTable, a: Integers, b: Integers) -> np.ndarray:
+    above, below = signs_at_cuts(table.shares_above[a] - table.shares_above[b])
+    return np.select([above & below, above, below], ["crossing", "higher", "lower"], "equal")

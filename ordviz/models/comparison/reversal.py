@@ -8,13 +8,10 @@ import pandas as pd
 
 from ordviz.core.effects.skew import INCOME_SKEWNESS, implied_skewness, reversal_skew
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.groups.pairs import gaps
+from ordviz.core.groups.pairs import LEVEL_WITHIN, gaps
 from ordviz.core.intervals import critical_value
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.display import Displayable, format_number
-
-# Means or spreads that are closer than this, in SDs, differ by the optimiser's rounding alone.
-_LEVEL_WITHIN = 1e-6
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +76,7 @@ def find_reversal(table: GroupTable, fit: GroupFit, a: int, b: int, level: float
     """For the groups at two positions, both of which have latent figures."""
     (lead, lead_se), (wider, wider_se) = gaps(fit, a, b)
     pair = [a, b] if lead >= 0 else [b, a]
-    is_tied, is_as_wide = abs(lead) < _LEVEL_WITHIN * fit.scale[a], abs(wider) < _LEVEL_WITHIN
+    is_tied, is_as_wide = abs(lead) < LEVEL_WITHIN * fit.scale[a], abs(wider) < LEVEL_WITHIN
     skew = skewness = None
     if not is_as_wide:
         skew = 0.0 if is_tied else reversal_skew(fit.link, fit.location[pair], fit.scale[pair])

@@ -5,14 +5,9 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.intervals import share_intervals, standard_error, wald_interval, wilson_interval
+from ordviz.core.intervals import share_intervals, wald_interval, wilson_interval
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.estimates import label_index, probability_table
-
-
-def middle_95(fit: GroupFit) -> Floats:
-    """The 2.5th and 97.5th percentiles of each group's latent values, shape (2, G)."""
-    return fit.location + fit.scale * fit.link.quantile(np.array([[0.025], [0.975]]))
 
 
 def fitted_shares(table: GroupTable, fit: GroupFit, shares: Floats, level: float) -> pd.DataFrame:
@@ -28,15 +23,10 @@ def fitted_shares(table: GroupTable, fit: GroupFit, shares: Floats, level: float
 def summarise_groups(table: GroupTable, fit: GroupFit, level: float) -> pd.DataFrame:
     """The table behind `Comparison.groups`."""
     mean, sd = fit.link.mean_sd(fit.location, fit.scale)
-    within = fit.covariance.within_groups
-    lift = fit.scale * fit.link.mean
-    mean_se = standard_error(
-        within[:, 0, 0] + lift * (2 * within[:, 0, 1] + lift * within[:, 1, 1])
-    )
-    log_sd_se = standard_error(within[:, 1, 1])
+    mean_se, log_sd_se = fit.mean_errors()
     mean_lower, mean_upper = wald_interval(mean, mean_se, level)
     sd_lower, sd_upper = np.exp(wald_interval(np.log(sd), log_sd_se, level))
-    latent_low, latent_high = middle_95(fit)
+    latent_low, latent_high = fit.middle_95()
     median = (table.shares_above > 0.5 + 1e-12).sum(axis=1)
     scores = table.scores
     columns = {

@@ -14,9 +14,9 @@ from ordviz.core.groups.fit import GroupFit
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.variance import Sample
 from ordviz.data.tallies import Tally
-from ordviz.errors import DataError, listing
-from ordviz.models.code import call, literal
-from ordviz.models.estimates import label_index
+from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
+from ordviz.models.estimates import label_index, position_of
 from ordviz.models.scoring import answer_scores, midpoints
 
 
@@ -59,12 +59,7 @@ class GroupTable(Tally):
         return {group: position for position, group in enumerate(self.groups)}
 
     def position(self, group: Hashable) -> int:
-        try:
-            return self._positions[group]
-        except (KeyError, TypeError):
-            raise DataError(
-                f"There is no group {group!r}. The groups are {listing(self.groups)}."
-            ) from None
+        return position_of(group, self._positions)
 
     def labelled(self, values: np.ndarray) -> pd.DataFrame:
         """A new DataFrame of groups × categories."""
@@ -93,56 +88,7 @@ class GroupTable(Tally):
         return table_loglik(counts, values)
 
 
-def table_to_code(table: GroupTable, options: Mapping[str, object]) -> str:
-    """A call of `Comparison.from_counts`."""
-    frame = call(
-        "pd.DataFrame",
-        literal(table.people.astype(np.int64)),
-        f"index=pd.Index({literal(list(table.groups))}, name={literal(table.group_name)})",
-        f"columns=pd.Index({literal(list(table.categories))}, name={literal(table.answer_name)})",
-    )
-    if table.squared_weights is not None:
-        sums = {"weight_sums": table.totals, "squared_weight_sums": table.squared_weights}
-        options = {**sums, **options}
-    return call("ov.Comparison.from_counts", frame, **options)
-
-
-def table_from_frames(
-    counts: pd.DataFrame, weight_sums: object, squared_weight_sums: object
-) -> GroupTable:
-    """Take a table's labels exactly as they are, and check its numbers."""
-    if not isinstance(counts, pd.DataFrame) or counts.shape[0] < 1 or counts.shape[1] < 2:
-        raise DataError("counts must be a DataFrame of groups × at least two categories.")
-    if counts.index.has_duplicates or counts.columns.has_duplicates:
-        raise DataError("Each group and each category of counts needs a label of its own.")
-    if (weight_sums is None) != (squared_weight_sums is None):
-        raise DataError("Give both weight_sums and squared_weight_sums, or neither.")
-
-    def checked(name: str, values: object) -> Floats:
-        problem = f"{name} must be {counts.shape[0]} × {counts.shape[1]} numbers, none below 0."
-        try:
-            array = np.array(values, dtype=float)
-        except (TypeError, ValueError):
-            raise DataError(problem) from None
-        if array.shape != counts.shape or not (np.isfinite(array) & (array >= 0)).all():
-            raise DataError(problem)
-        if not array.any(axis=1).all():
-            raise DataError(f"A row of {name} is all 0. Leave that group out.")
-        return array
-
-    people = checked("counts", counts)
-    if (people % 1).any():
-        raise DataError("counts must be whole numbers of people, not shares.")
-    totals, squares = people, None
-    if weight_sums is not None:
-        totals = checked("weight_sums", weight_sums)
-        squares = checked("squared_weight_sums", squared_weight_sums)
-    groups, categories = tuple(counts.index.tolist()), tuple(counts.columns.tolist())
-    names = counts.columns.name, counts.index.name
-    return GroupTable(groups, categories, totals, people, squares, [], {}, *names)
-
-
-def checked_pin(pin: Mapping[int, float] | None, categories: int) -> dict[int, float] | None:
+def checked_pin(pin: Mapping[int, float] | None, categories: int) -> Mapping[int, float] | None:
     """Two thresholds, counted from 1, and rising values for them."""
     if pin is None:
         return None
@@ -159,10 +105,10 @@ def checked_pin(pin: Mapping[int, float] | None, categories: int) -> dict[int, f
     first, second = sorted(pin)
     if not pin[second] - pin[first] > 1e-100:
         raise DataError(f"pin must put threshold {second} above threshold {first}, not {pin!r}.")
-    return {int(number): float(pin[number]) for number in (first, second)}
+    return FrozenMapping({int(number): float(pin[number]) for number in (first, second)})
 
 
-def apply_pin(fit: GroupFit, pin: dict[int, float] | None, scores: Floats) -> GroupFit:
+def apply_pin(fit: GroupFit, pin: Mapping[int, float] | None, scores: Floats) -> GroupFit:
     """Give the latent line its origin and unit."""
     if pin is None or not fit.placed.any():
         return fit.in_answer_units(midpoints(scores))

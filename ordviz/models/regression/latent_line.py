@@ -1,12 +1,12 @@
 """What fitted and stated regressions share: a latent distribution for any row of predictors."""
 
 from collections.abc import Mapping
-from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import checked_seed, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
@@ -93,13 +93,11 @@ class LatentLine(Displayable):
         A fit draws people from its data, and by default takes each of them once. A stated
         regression draws evenly across its ranges, by default 200. `latent` adds a column of y*.
         """
-        if not isinstance(seed, Integral) or seed < 0:
-            raise DataError(f"seed must be a whole number from 0 up, not {seed!r}.")
         if n is not None and rows is not None:
             raise DataError("Give n or rows, not both: each row gets one answer.")
         if latent and "latent" in (*self.predictors, self.answer_name):
             raise DataError("A column is called 'latent' already. Rename it to use latent=True.")
-        random = np.random.default_rng(seed)
+        random = np.random.default_rng(checked_seed(seed))
         if rows is None:
             people = self._draw_rows(None if n is None else checked_size(n, "n"), random)
         else:
@@ -115,9 +113,7 @@ class LatentLine(Displayable):
 
 def checked_size(n: object, name: str) -> int:
     """A number of rows to make."""
-    if not isinstance(n, Integral) or not 1 <= int(n) <= _MAX_ROWS:
-        raise DataError(f"{name} must be a whole number from 1 to {_MAX_ROWS:,}, not {n!r}.")
-    return int(n)
+    return whole_number(name, n, 1, _MAX_ROWS)
 
 
 def at_least(by_category: Floats) -> Floats:

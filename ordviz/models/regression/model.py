@@ -1,17 +1,19 @@
 """`fit`, and the `Regression` that it returns."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import checked_level, one_of, true_or_false
 from ordviz.core.arrays import Floats
-from ordviz.core.intervals import critical_value
 from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.data.frames import as_frame
 from ordviz.errors import DataError
+from ordviz.frozen import changed_by, settle
 from ordviz.models.estimates import WinProbability, label_index
 from ordviz.models.regression import averages
 from ordviz.models.regression import checks as checking
@@ -77,6 +79,8 @@ def fit(
     return Regression(Fitted(cells, link, thresholds), recipe, intercept, level)
 
 
+@changed_by("refit")
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Regression(LatentLine):
     """A fitted ordinal regression. Made by `fit`. Every table is a fresh copy.
 
@@ -84,10 +88,9 @@ class Regression(LatentLine):
     ----------
     formula, scale, link, structure, intercept, level
         The options of `fit`; `structure` is that of the thresholds.
-    answer_name, categories, n, left_out, weighted
-        The answers, how many people were used, and those left out by reason.
-    loglik, aic, bic : float
-        The last two are NaN with survey weights.
+    answer_name, categories, n, weighted
+        The answers, how many people were used, and whether they have weights.
+    loglik : float
     fitted
         The data and the estimates as arrays, for code that builds on them.
 
@@ -107,20 +110,44 @@ class Regression(LatentLine):
     [1.53, 0.48, 1.56, 0.48]
     """
 
+    fitted: Fitted
+    formula: str
+    scale: str | None
+    link: str
+    structure: str
+    intercept: bool
+    level: float
+    answer_name: str
+    categories: tuple[Any, ...]
+    n: int
+    weighted: bool
+    loglik: float
+    _recipe: Recipe
+    _reported: Reported
+
     def __init__(self, fitted: Fitted, recipe: Recipe, intercept: bool, level: float) -> None:
-        critical_value(level)
-        if not isinstance(intercept, bool | np.bool_):
-            raise DataError(f"intercept must be True or False, not {intercept!r}.")
-        data = fitted.data
-        self.fitted, self._recipe = fitted, recipe
-        self._reported, self._effects = Reported(fitted, bool(intercept)), AverageEffects(fitted)
-        self.formula, self.scale, self.link = recipe.formula, recipe.scale, fitted.link
-        self.structure, self.intercept, self.level = fitted.structure, bool(intercept), level
-        self.answer_name, self.categories = data.answer_name, data.categories
-        self.n, self.left_out = int(data.people.sum()), dict(data.left_out)
-        self.weighted, self.loglik = data.weights is not None, fitted.fit.loglik
-        size = np.nan if self.weighted else len(fitted.fit.parameters)
-        self.aic, self.bic = (float(size * cost - 2 * self.loglik) for cost in (2, np.log(self.n)))
+        intercept = true_or_false("intercept", intercept)
+        settle(self, fitted=fitted, link=fitted.link, structure=fitted.structure)
+        settle(self, _recipe=recipe, formula=recipe.formula, scale=recipe.scale)
+        settle(self, _reported=Reported(fitted, intercept), intercept=intercept)
+        settle(self, answer_name=fitted.data.answer_name, categories=fitted.data.categories)
+        settle(self, n=int(fitted.cells.sample.people.sum()), weighted=fitted.cells.sample.weighted)
+        settle(self, level=checked_level(level), loglik=fitted.fit.loglik)
+
+    @property
+    def aic(self) -> float:
+        """Akaike's information criterion, or NaN with survey weights."""
+        return self._criterion(2.0)
+
+    @property
+    def bic(self) -> float:
+        """The Bayesian information criterion, or NaN with survey weights."""
+        return self._criterion(np.log(self.n))
+
+    @property
+    def left_out(self) -> dict[Any, int]:
+        """The number of people left out, by reason."""
+        return dict(self.fitted.data.left_out)
 
     @property
     def predictors(self) -> dict[str, Predictor]:
@@ -194,8 +221,7 @@ class Regression(LatentLine):
         ("average"), or held at their mean or commonest level ("typical"). With more distinct rows
         than `most_rows`, the average is of a fixed sample of that many: quicker, but approximate.
         """
-        if others not in ("average", "typical"):
-            raise DataError(f'others must be "average" or "typical", not {others!r}.')
+        one_of("others", others, ("average", "typical"))
         along = find_predictor(self.predictors, predictor)
         given: Any = along.grid() if values is None else values
         index = label_index(given if pd.api.types.is_list_like(given) else [given], predictor)
@@ -234,8 +260,7 @@ class Regression(LatentLine):
         self, predictor: str, a: Any, b: Any, level: float | None = None
     ) -> pd.DataFrame:
         """`superiority` by every method and link. `.estimate.unstack()` is a grid."""
-        critical_value(level := self._level(level))
-        return Contrast(self.fitted, predictor, a, b).table(self.fitted, level)
+        return Contrast(self.fitted, predictor, a, b).table(self.fitted, self._level(level))
 
     def checks(self) -> pd.DataFrame:
         """Tests of proportional odds (parallel lines) and of equal variance, for each term."""
@@ -303,7 +328,15 @@ class Regression(LatentLine):
         return recipe.to_code(source, options | {"level": self.level})
 
     def _level(self, level: float | None) -> float:
-        return self.level if level is None else level
+        return self.level if level is None else checked_level(level)
+
+    def _criterion(self, cost: float) -> float:
+        size = np.nan if self.weighted else len(self.fitted.fit.parameters)
+        return float(size * cost - 2 * self.loglik)
+
+    @cached_property
+    def _effects(self) -> AverageEffects:
+        return AverageEffects(self.fitted)
 
     def cuts(self) -> Floats:
         """The thresholds alone."""

@@ -11,12 +11,14 @@ import pandas as pd
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import Predictor, find_predictor
 from ordviz.errors import DataError
+from ordviz.frozen import changed_by, settle
 from ordviz.models.code import call
 from ordviz.models.estimates import label_index
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.stated import StatedRegression
 
 
+@changed_by("replace")
 @dataclass(frozen=True, repr=False, kw_only=True)
 class ShapedRegression(StatedRegression):
     """A stated regression whose one predictor acts through a table: μ = intercept + slope × shape.
@@ -47,8 +49,7 @@ class ShapedRegression(StatedRegression):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("values", "shape", "scale_shape"):
-            object.__setattr__(self, name, tuple(getattr(self, name)))
+        settle(self, **{k: tuple(getattr(self, k)) for k in ("values", "shape", "scale_shape")})
         sizes = {len(set(self.values)), len(self.values), len(self.shape), len(self.scale_shape)}
         if len(self.ranges) != 1 or len(sizes) != 1 or not self.values:
             raise DataError(

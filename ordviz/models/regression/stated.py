@@ -3,17 +3,17 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import finite_number, known_options
 from ordviz.core.arrays import Floats
 from ordviz.core.links import get_link
 from ordviz.data.formulas.predictors import Predictor, find_predictor
 from ordviz.errors import DataError, listing
-from ordviz.frozen import FrozenMapping
+from ordviz.frozen import FrozenMapping, changed_by, settle
 from ordviz.models.code import call
 from ordviz.models.estimates import threshold_index
 from ordviz.models.regression.latent_line import LatentLine, equation
@@ -23,6 +23,7 @@ _DEFAULT_RANGE = (-3.0, 3.0)
 _DEFAULT_SAMPLE = 200
 
 
+@changed_by("replace")
 @dataclass(frozen=True, repr=False)
 class StatedRegression(LatentLine):
     """y* = intercept + Σ slope·x + σε, where σ = spread × exp(Σ scale slope·x). Immutable.
@@ -75,17 +76,16 @@ class StatedRegression(LatentLine):
             )
         thresholds = checked_thresholds(self.thresholds)
         labels = () if self.categories is None else tuple(self.categories)
-        tidy = {
-            "slopes": slopes,
-            "scale_slopes": scale_slopes,
-            "thresholds": thresholds,
-            "intercept": _number(self.intercept, "intercept"),
-            "spread": _number(self.spread, "spread"),
-            "ranges": _ranges(self.ranges, names),
-            "categories": checked_categories(labels or None, len(thresholds) + 1),
-        }
-        for name, value in tidy.items():
-            object.__setattr__(self, name, value)
+        settle(
+            self,
+            slopes=slopes,
+            scale_slopes=scale_slopes,
+            thresholds=thresholds,
+            intercept=finite_number("intercept", self.intercept),
+            spread=finite_number("spread", self.spread),
+            ranges=_ranges(self.ranges, names),
+            categories=checked_categories(labels or None, len(thresholds) + 1),
+        )
         if self.spread <= 0:
             raise DataError(f"spread must be above 0, not {self.spread:g}.")
 
@@ -96,8 +96,7 @@ class StatedRegression(LatentLine):
 
     def replace(self, **changes: Any) -> "StatedRegression":
         """A copy with some arguments changed. Ranges and default labels follow the change."""
-        if unknown := changes.keys() - vars(self).keys():
-            raise DataError(f"replace takes {listing(vars(self))}, not {listing(unknown)}.")
+        known_options("replace", changes, vars(self))
         names = {
             name
             for part in ("slopes", "scale_slopes")
@@ -183,16 +182,10 @@ def state_along(
     )
 
 
-def _number(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not abs(float(value)) < 1e100:
-        raise DataError(f"{name} must be a finite number, not {value!r}.")
-    return float(value)
-
-
 def _slopes(slopes: object, name: str) -> Mapping[str, float]:
     if not isinstance(slopes, Mapping) or not all(isinstance(key, str) for key in slopes):
         raise DataError(f'{name} must be a dict such as {{"age": 0.1}}, not {slopes!r}.')
-    return FrozenMapping({k: _number(value, f"{name}[{k!r}]") for k, value in slopes.items()})
+    return FrozenMapping({k: finite_number(f"{name}[{k!r}]", value) for k, value in slopes.items()})
 
 
 def _ranges(ranges: object, names: list[str]) -> Mapping[str, tuple[float, float]]:
@@ -201,7 +194,9 @@ def _ranges(ranges: object, names: list[str]) -> Mapping[str, tuple[float, float
     checked = {}
     for name in names:
         given = ranges.get(name, _DEFAULT_RANGE)
-        ends = [_number(end, f"An end of ranges[{name!r}]") for end in np.ravel(given).tolist()]
+        ends = [
+            finite_number(f"An end of ranges[{name!r}]", end) for end in np.ravel(given).tolist()
+        ]
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise DataError(f"ranges[{name!r}] must be a low and a high value, not {given!r}.")
         checked[name] = (ends[0], ends[1])

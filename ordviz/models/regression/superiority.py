@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.checks import one_of
 from ordviz.core.links import LINKS
 from ordviz.core.regression.prediction import Prediction
 from ordviz.core.regression.superiority import (
@@ -41,8 +42,7 @@ class Contrast:
 
     def judge(self, fitted: Fitted, method: str, level: float) -> WinProbability:
         """`fitted` may have any link, but must be of the same cells."""
-        if not isinstance(method, str) or method not in METHODS:
-            raise DataError(f"method must be one of {', '.join(METHODS)}, not {method!r}.")
+        one_of("method", method, METHODS)
         a, b = (Prediction(fitted.coefficients, side.x, side.z) for side in self._sides)
         tie = 0.0
         if method == "approximate":

@@ -36,7 +36,8 @@ class Curves(NamedTuple):
         """Each probability's interval, which has no width where nothing was estimated."""
         if self.gradient is None or self.covariance is None:
             return self.shares, self.shares
-        se, unseen = delta_error(self.gradient, self.covariance), ~self.gradient.any(axis=(0, 2))
+        se = delta_error(self.gradient, self.covariance)
+        unseen = np.count_nonzero((self.shares > 0) & (self.shares < 1 - 1e-15), axis=0) == 0
         lower, upper = share_intervals(self.shares, se, level, unseen)
         return lower, upper
 

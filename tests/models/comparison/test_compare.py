@@ -16,6 +16,7 @@ from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import ordviz as ov
+from ordviz.models.estimates import label_index
 from tests.reference.answers import (
     LINKS,
     SHAPES,
@@ -227,6 +228,8 @@ def test_comparing_loads_no_heavy_library():
         (lambda c: c.versus("C"), "no group 'C'"),
         (lambda c: c.win_probability("A", "B", scale="raw"), "scale must be"),
         (lambda c: ov.Comparison.from_counts(c.shares()), "whole numbers"),
+        (lambda c: ov.Comparison.from_counts(c.counts, left_out={"x": -1}), "left_out must"),
+        (lambda c: ov.Comparison.from_counts(c.counts, lnk="logit"), "not .lnk."),
         (
             lambda c: ov.compare(pd.DataFrame(np.ones((2001, 3)))).win_probabilities(),
             "2,000 groups",
@@ -245,3 +248,28 @@ def test_people_left_out_by_group():
     table = ov.Comparison(replace(whole.tally, left_out_by_group=lost)).left_out_by_group
     assert table.T.to_dict("list") == {"A": [0, 0], "B": [1, 5], "gone": [2, 0]}
     assert table.columns.tolist() == ["no answer", "Not sure"]
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [[("a", 1), ("a", 2), ("b", 1)], [("a",), ("a", ("b", 2)), "a"], [1, 2.5, "1"], [True, 2, 3]],
+    ids=str,
+)
+def test_code_keeps_labels_and_who_was_left_out(groups):
+    frame = pd.DataFrame(TABLE, *(label_index(x) for x in (groups, [0, 0.5, 1, "two", 3])))
+    lost = {"left_out": {-9: 2, "no group": 1}, "left_out_by_group": {groups[1]: {-9: 2}}}
+    c = ov.Comparison.from_counts(frame, **lost, notes=[("left out", "Left out 3 people.")])
+    lost["left_out"].clear()
+    rebuilt = eval(c.to_code(), {"ov": ov, "pd": pd})
+    assert repr(rebuilt) == repr(c) and rebuilt.to_code() == c.to_code()
+    assert repr(rebuilt.groups.index.tolist()) == repr(groups)
+    assert rebuilt.left_out == {-9: 2, "no group": 1} and rebuilt.notes[0].kind == "left out"
+    assert rebuilt.left_out_by_group.to_numpy().tolist() == [[0], [2], [0]]
+
+
+def test_code_rebuilds_a_real_survey_with_its_notes(faults):
+    rows = pd.read_csv(faults / "left_out_chart.csv")
+    c = ov.compare(rows, *rows.columns[[1, 0]])
+    rebuilt = eval(c.to_code(), {"ov": ov, "pd": pd})
+    assert rebuilt.left_out == c.left_out != {} and repr(rebuilt) == repr(c)
+    assert_frame_equal(rebuilt.left_out_by_group, c.left_out_by_group)

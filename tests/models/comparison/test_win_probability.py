@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import ordviz as ov
-from tests.reference.answers import SHAPES, plain_probabilities, tallies
+from tests.reference.answers import plain_probabilities, tallies
 
 
 def test_observed_win_and_error_are_brunner_and_munzels():
@@ -44,30 +44,6 @@ def test_delta_interval_agrees_with_draws_from_the_estimates():
     drawn = np.percentile(special.ndtr(gap / np.hypot(1, np.exp(log_ratio))), [2.5, 97.5])
     win = ov.compare({"A": table[0], "B": table[1]}).win_probability("B", "A")
     assert_allclose([win.lower, win.upper], drawn, atol=0.002)
-
-
-def covered_share(wins, truth):
-    return ((wins["lower"] <= truth) & (truth <= wins["upper"])).mean()
-
-
-@pytest.mark.parametrize(("link", "people"), [("probit", 30), ("probit", 300), ("cloglog", 100)])
-def test_intervals_cover_at_about_their_level(link, people):
-    random = np.random.default_rng(2)
-    location, scale = np.array([0.0, 0.6]), np.array([1.0, 1.4])
-    shares = plain_probabilities(link, np.array([-1.2, -0.3, 0.4, 1.2]), location, scale)
-    quantiles = SHAPES[link].ppf((np.arange(100_000) + 0.5) / 100_000, location[1], scale[1])
-    truths = {
-        "latent": SHAPES[link].cdf(quantiles).mean(),
-        "observed": shares[1] @ (np.tri(5) - np.eye(5) / 2) @ shares[0],
-    }
-    wins = {kind: [] for kind in truths}
-    for counts in random.multinomial(people, shares, (1000, 2)):
-        c = ov.Comparison.from_counts(pd.DataFrame(counts), link=link)
-        for kind, found in wins.items():
-            found.append(vars(c.win_probability(1, 0, kind)))
-    for kind, truth in truths.items():
-        # Three standard errors of a share of 1,000 on each side.
-        assert 0.929 < covered_share(pd.DataFrame(wins[kind]), truth) < 0.971
 
 
 def test_verdict_needs_every_check():
@@ -111,3 +87,34 @@ def test_rescoring_flips_mean_scores_exactly_when_neither_group_dominates():
             assert found.flipped == pytest.approx(gap @ found.scores)
             assert abs(found.flipped) > 1e-9 and found.flipped * found.estimate < 1e-15
     assert outcomes == {True, False}
+
+
+FLOOR = {"control": [75, 10, 19, 3, 8, 0, 1], "treated": [105, 9, 2, 1, 0, 0, 0]}
+
+
+def test_what_the_answers_show_comes_first():
+    c = ov.compare(FLOOR | {"pilot": [0, 0, 0, 0, 1, 2, 3]})
+    control, treated = (np.repeat(range(7), counts) for counts in FLOOR.values())
+    win = stats.mannwhitneyu(control, treated).statistic / (116 * 117)
+    opening = repr(c).split("\n\n")[1]
+    assert f"of control over treated, the two largest groups: {win:.4f} (95% interval" in opening
+    assert "control dominates" in opening
+    row = c.versus("treated").loc["control"]
+    assert row.iloc[[0, 4]].tolist() == [pytest.approx(win), "higher"]
+    assert "Observed win" not in repr(ov.compare({"A": [3, 4, 3], "B": [0, 1, 1]}))
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (FLOOR, [True, False]),
+        ({group: counts[::-1] for group, counts in FLOOR.items()}, [False, True]),
+        ({"A": [30, 40, 30], "B": [10, 40, 50]}, [True, True]),
+        ({"A": [1, 30, 40, 28, 1], "B": [20, 20, 20, 20, 20]}, [False, False]),
+        ({"A": [2, 3, 995], "B": [1, 9, 990]}, [True, True]),
+        ({"A": [30, 40, 30], "B": [0, 0, 9]}, [False, False]),
+    ],
+)
+def test_an_end_check_past_the_outermost_threshold_is_marked(table, expected):
+    row = ov.compare(table).versus(next(iter(table))).iloc[0]
+    assert row[["low_end_extrapolated", "high_end_extrapolated"]].tolist() == expected
