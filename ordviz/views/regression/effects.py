@@ -192,7 +192,7 @@ def _effect_bars(
     top = chart.height + (18 if chart.panels else 10)
     chart.title(title, MARGIN, top, chart.width - 2 * MARGIN)
     y = number_axis(
-        *_padded(effect.lower.min(), effect.upper.max(), 0.16), "percentage points", most=8
+        *_padded(np.nanmin(effect.lower), np.nanmax(effect.upper), 0.16), "percentage points", most=8
     )
     left = max(text_width(label, 13) for _, label in y.ticks) + 36
     box = Box(left, top + 14, chart.width - left - MARGIN, height)
@@ -208,6 +208,8 @@ def _effect_bars(
         size, lower, upper = (float(part[k]) for part in effect[1:])
         exact = [number(value, decimals + 2, sign=True) for value in (size, lower, upper)]
         tip = "{}: {} percentage points ({} to {})".format(labels[k], *exact)
+        if math.isnan(lower):
+            lower, upper, tip = 0.0, 0.0, f"{labels[k]}: nobody chose it"
         panel.add(
             Bar(k - half, k + half, 0, size, color, tip=tip),
             Line(k, [lower, upper], "paper", 3.6, opacity=0.7, tip=tip, scaffold=True),
