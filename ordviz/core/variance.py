@@ -96,7 +96,10 @@ def model_covariance(optimum: Optimum[Any], sample: Sample) -> ArrowCovariance:
     """
     with np.errstate(all="ignore"):
         information = optimum.information or optimum.point.information(False).with_ridge(1e-12)
-        filling = optimum.point.information(False, sample.squares) if sample.weighted else None
+        if not sample.weighted:
+            return information.covariance()
+        # Along a flat direction rounding could leave the filling below 0, but for the ridge.
+        filling = optimum.point.information(False, sample.squares).with_ridge(1e-13, floor=0.0)
         return information.covariance(filling)
 
 

@@ -7,12 +7,14 @@ from numbers import Real
 import numpy as np
 
 from ordviz.core.arrays import Floats
+from ordviz.data.answers.numbering import leading_numbers
 
 
 def answer_scores(categories: Sequence[Hashable]) -> Floats:
     """The answers themselves if they are rising numbers, and otherwise 1 to K.
 
-    Words take their places among numbers that count up in ones, as at the ends of a scale.
+    Labels count too where their numbers go up in ones, as in "0 = never", "1 = rarely". So do
+    words among such numbers, as at the ends of a scale.
 
     Examples
     --------
@@ -25,8 +27,12 @@ def answer_scores(categories: Sequence[Hashable]) -> Floats:
     numbers = np.array([_as_number(category) for category in categories])
     if (numbers[1:] > numbers[:-1]).all():
         return numbers
-    shifts = (numbers - places)[~np.isnan(numbers)]
-    return places + shifts[0] if len(shifts) > 1 and (shifts == shifts[0]).all() else places
+    for given in (numbers, leading_numbers(categories) or np.nan):
+        shifts = given - places
+        shifts = shifts[~np.isnan(shifts)]
+        if len(shifts) > 1 and (shifts == shifts[0]).all():
+            return places + shifts[0]
+    return places
 
 
 def midpoints(scores: Floats) -> Floats:
@@ -35,5 +41,4 @@ def midpoints(scores: Floats) -> Floats:
 
 
 def _as_number(label: Hashable) -> float:
-    is_number = isinstance(label, Real) and not isinstance(label, bool) and abs(float(label)) < 1e15
-    return float(label) if is_number else math.nan  # type: ignore[arg-type]
+    return float(label) if isinstance(label, Real) and abs(float(label)) < 1e15 else math.nan

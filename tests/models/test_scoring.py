@@ -4,13 +4,14 @@ import pytest
 from numpy.testing import assert_allclose
 
 import ordviz as ov
+from ordviz.models.estimates import label_index
 from ordviz.models.scoring import answer_scores
 
 COUNTS = np.array([[8, 2, 3, 9], [2, 9, 8, 3]])
 
 
 def compare(categories):
-    return ov.Comparison.from_counts(pd.DataFrame(COUNTS, ["A", "B"], categories))
+    return ov.Comparison.from_counts(pd.DataFrame(COUNTS, ["A", "B"], label_index(categories)))
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,10 @@ def compare(categories):
         ([0, 10, 50, 100], [0, 10, 50, 100]),
         (["Not at all", 1, 2, "Very"], [0, 1, 2, 3]),
         ([0, 1, 2, "3 or more"], [0, 1, 2, 3]),
+        (["0 = never", "1 = rarely", "2 = often", "3 = always"], [0, 1, 2, 3]),
+        (["-1 bad", "0 fair", "1 good", "2 best"], [-1, 0, 1, 2]),
+        (["0-9", "10-19", "20-29", "30+"], [1, 2, 3, 4]),
+        ([(1, 2), (3, 4), (5, 6), (7, 8)], [1, 2, 3, 4]),
         ([1, "2 + 3", 4, 5], [1, 2, 3, 4]),
         ([4, 3, 2, 1], [1, 2, 3, 4]),
         (["none", "a few", 10, "many"], [1, 2, 3, 4]),
@@ -52,4 +57,4 @@ def test_zero_to_ten(faults):
 def test_numbers_that_are_not_their_own_scores_are_pointed_out():
     assert [note.kind for note in compare([4, 3, 2, 1]).notes] == ["scores"]
     assert not compare([0, 1, 2, 3]).notes
-    assert answer_scores([False, True]).tolist() == [1, 2]
+    assert answer_scores([False, True]).tolist() == [0, 1]

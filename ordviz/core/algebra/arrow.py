@@ -30,11 +30,11 @@ class Arrow:
             self.blocks + other.blocks, self.border + other.border, self.corner + other.corner
         )
 
-    def with_ridge(self, ridge: float) -> "Arrow":
-        """The matrix with `ridge` added along its diagonal, in proportion and outright."""
+    def with_ridge(self, ridge: float, floor: float = 1.0) -> "Arrow":
+        """The matrix with `ridge` × (itself + `floor`) added along its diagonal."""
 
         def lifted(square: Floats) -> Floats:
-            return square + ridge * np.eye(square.shape[-1]) * (1 + square)
+            return square + ridge * np.eye(square.shape[-1]) * (floor + square)
 
         return Arrow(lifted(self.blocks), self.border, lifted(self.corner))
 

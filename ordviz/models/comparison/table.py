@@ -1,10 +1,8 @@
 """A table of groups × categories, with the labels and options that a comparison works from."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,12 +18,8 @@ from ordviz.models.estimates import label_index, position_of
 from ordviz.models.scoring import answer_scores, midpoints
 
 
-@dataclass(frozen=True)
 class GroupTable(Tally):
     """A tally, with the shares and labels that are derived from it."""
-
-    # People left out, by group and then by reason. A group may be here that has nobody left.
-    left_out_by_group: dict[Any, dict[Any, int]] = field(default_factory=dict)
 
     @cached_property
     def scores(self) -> Floats:

@@ -192,7 +192,9 @@ def _effect_bars(
     top = chart.height + (18 if chart.panels else 10)
     chart.title(title, MARGIN, top, chart.width - 2 * MARGIN)
     y = number_axis(
-        *_padded(np.nanmin(effect.lower), np.nanmax(effect.upper), 0.16), "percentage points", most=8
+        *_padded(np.nanmin(effect.lower), np.nanmax(effect.upper), 0.16),
+        "percentage points",
+        most=8,
     )
     left = max(text_width(label, 13) for _, label in y.ticks) + 36
     box = Box(left, top + 14, chart.width - left - MARGIN, height)

@@ -144,3 +144,23 @@ def test_compare_always_gives_something_useful():
         if number % 10 == 0:
             assert not (c.checks()["p"] > 1).any() and c._repr_html_()
     assert placed_groups > 2500
+
+
+def test_weights_hide_no_separation_and_invent_none():
+    random, outcomes = np.random.default_rng(3), Counter()
+    for table, link in sparse_tables(300, seed=3):
+        if table.any(axis=0).sum() < 2:
+            continue
+        by_group_weights = random.lognormal(0, 2.5, len(table)).repeat(table.shape[1])
+        rows = tallies(table).assign(w=by_group_weights * random.uniform(1, 2, table.size))
+        options = {"counts": "n", "weights": "w", "link": link}
+        try:
+            is_fitted = bool(ov.fit("y ~ g", rows, **options))
+        except ov.FitError:
+            is_fitted = False
+        separated = is_separated(table, np.eye(len(table))[:, 1:])
+        outcomes[is_fitted, separated] += 1
+        if separated:
+            assert ov.compare(rows, "y", "g", equal_variance=True, **options).groups["mean"].hasnans
+    assert outcomes[True, False] > 150 and outcomes[False, True] > 30
+    assert outcomes[True, True] == 0 and outcomes[False, False] < 5
