@@ -40,7 +40,7 @@ class Sample:
         return cls(people, sums[0] / unit, sums[1] / unit**2, True)
 
     def mapped(self, change: Callable[[Floats], Floats]) -> "Sample":
-        """The sample of some of the cells, or of cells that are added together."""
+        """The sample of the cells that `change` picks from each array."""
         sums = (change(self.totals), change(self.squares)) if self.weighted else None
         return Sample.of(change(self.people), sums)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.scales import is_non_answer
 from ordviz.errors import DataError, listing
+from ordviz.notes import Note
 
 NO_WEIGHT = "no weight"
 COUNT_NAMES = r"n|counts?|cnt|freq|frequency|people|respondents|responses"
@@ -47,7 +48,8 @@ def row_sizes(
     >>> sizes.people.tolist(), sizes.left_out
     ([3.0, 0.0], {'no weight': 2})
     """
-    people, notes = np.ones(len(frame)), []
+    people = np.ones(len(frame))
+    notes: list[str] = []
     if counts is not None:
         values = lb.column(frame, counts, "counts")
         if says_percent(values.name):
@@ -57,7 +59,8 @@ def row_sizes(
             )
         people = as_amounts(values, "counts")
         if blank := np.isnan(people).sum():
-            notes.append(f"Left out {blank:,} {'row' if blank == 1 else 'rows'} with no count.")
+            rows = f"{blank:,} {'row' if blank == 1 else 'rows'}"
+            notes.append(Note("left out", f"Left out {rows} with no count."))
         people = whole_counts(people, lb.name_of(values), ", or pass survey weights as weights=")
     if weights is None:
         return RowSizes(people, None, notes, {})
@@ -65,9 +68,12 @@ def row_sizes(
     each = np.nan_to_num(as_amounts(values, "weights"))
     if len(each) and not each.any():
         raise DataError(f"{lb.name_of(values)} has no weight above 0. Choose another column.")
+    if len(each) and not 1e-50 < each.max() < 1e50:
+        each = each / each.max()  # so that their squares neither vanish nor overflow
     weightless = int(people[each == 0].sum())
     if weightless:
-        notes.append(f"Left out {lb.headcount(weightless)} whose weight is missing or 0.")
+        text = f"Left out {lb.headcount(weightless)} whose weight is missing or 0."
+        notes.append(Note("left out", text))
     return RowSizes(people * (each > 0), each, notes, {NO_WEIGHT: weightless} if weightless else {})
 
 

@@ -122,3 +122,12 @@ def test_intervals_are_wider_than_the_errors_only_where_few_people_count(wine):
 
     assert (reach(wine) > 1.02).all()
     assert_allclose(reach(pd.concat([wine] * 20)), 1)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_only_the_ratios_of_weights_matter(wine, unit):
+    usual, scaled = (
+        ov.compare(rows, "rating", "temp", weights="w")
+        for rows in (wine, wine.assign(w=wine["w"] * unit))
+    )
+    assert_frame_equal(scaled.versus("cold"), usual.versus("cold"))

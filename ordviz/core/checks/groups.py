@@ -73,10 +73,8 @@ class _Placed:
             table[cells] for table in (counts, squares, whole.people[chosen])
         )
         self.is_evenly_weighted = np.allclose(self.counts, self._people)
-        self.sizes, self._shares = (
-            self.counts.sum(1, keepdims=True),
-            np.maximum(shares[cells], 1e-99),
-        )
+        self.sizes = self.counts.sum(axis=1, keepdims=True)
+        self._shares = np.maximum(shares[cells], 1e-99)
         self.expected = self.sizes * self._shares
         self.loglik = table_loglik(self.counts, self._shares)
 
@@ -107,9 +105,8 @@ class _Placed:
         """Orthonormal ways in which a group's size, μ and σ move its residuals: (G, K, 3)."""
         cuts, density, _ = self._densities
         moves = np.diff([density, cuts * density], prepend=0.0, append=0.0)
-        return np.linalg.qr(np.stack([self._shares, *moves], -1) / self._shares[..., None] ** 0.5)[
-            0
-        ]
+        ways = np.stack([self._shares, *moves], axis=-1) / np.sqrt(self._shares)[..., None]
+        return np.linalg.qr(ways)[0]
 
     def spread_score(self) -> Evidence:
         """Of a fit with one σ: the part of the residuals that a σ for each group would explain."""

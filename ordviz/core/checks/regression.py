@@ -43,7 +43,7 @@ class NullFit:
         return self._against(with_scale(self._model, columns))
 
     def _against(self, larger: RegressionLikelihood) -> Evidence:
-        """By the likelihood ratio where that is sound, and else by the score, which always is."""
+        """By the likelihood ratio where that is sound, and else by the score."""
         added = larger.basis.shape[1] - len(self._parameters)
         if not added:
             return _NOTHING_TO_TEST
@@ -109,20 +109,16 @@ class NullFit:
             point = some.at(start, answer)
             assert point is not None
             chances = point.probabilities()
-            for block, to_parameters, own in point.scores():
+            for block, to, own in point.scores():
                 own = np.where(chances[block] > 0, own, 0.0)
-                for total, amount in zip(sums, amounts, strict=True):
-                    total += (
-                        to_parameters @ scatter(own, (amount * chances)[block]) @ to_parameters.T
-                    )
+                sums += [to @ scatter(own, x[block] * chances[block]) @ to.T for x in amounts]
         return sums[0], sums[1]
 
     def _stand_ins(self, larger: RegressionLikelihood) -> tuple[Integers, Floats]:
         """Cells drawn from a long table by their leverage, and how many each stands for."""
         weights = larger.sample.totals
-        count = max(
-            _FEWEST_STAND_INS, 50 * (len(larger.location_columns) + len(larger.scale_columns))
-        )
+        slopes = len(larger.location_columns) + len(larger.scale_columns)
+        count = max(_FEWEST_STAND_INS, 50 * slopes)
         if len(weights) <= count:
             return np.arange(len(weights)), np.ones(len(weights))
         mass = weights * (self._leverage + leverage(larger.scale_columns, weights))
@@ -167,7 +163,5 @@ def _excess(model: RegressionLikelihood, in_location: Floats, structure: Floats)
     # A group with its own share p of each answer adds (Σ 1/p − 1)/6 times 1/n (Williams).
     of_shares = ((people.sum() / sums_by(model.category, people)).sum() - 1) / 6
     of_cuts = of_shares * in_cuts**2 * (structure.shape[1] - 1) / len(structure)
-    return float(
-        people
-        @ (in_location * (LOCATION_EXCESS * in_location + SPREAD_EXCESS * in_scale) + of_cuts)
-    )
+    of_terms = in_location * (LOCATION_EXCESS * in_location + SPREAD_EXCESS * in_scale)
+    return float(people @ (of_terms + of_cuts))

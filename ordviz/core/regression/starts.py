@@ -40,7 +40,7 @@ def highest_peak(
     A spike where σ has shrunk onto a few people is no estimate, however high it is.
     """
     spreads = len(model.scale_columns)
-    if optimum.information is None or not spreads or model.sample.effective_size > _FEW_PEOPLE:
+    if optimum.information is None or not spreads or model.sample.people.sum() > _FEW_PEOPLE:
         return optimum
     others = optimum.parameters[:-spreads]
     for direction, size in product(np.eye(spreads)[:_COLUMNS_TRIED], _OTHER_SPREADS):

@@ -8,10 +8,7 @@ import pandas as pd
 from ordviz.core.algebra.whitening import spans, whiten
 from ordviz.core.arrays import Floats
 from ordviz.core.checks.evidence import Evidence
-from ordviz.core.checks.regression import (
-    NullFit,
-    nested_test,
-)
+from ordviz.core.checks.regression import NullFit, nested_test
 from ordviz.core.effects.rescoring import coefficient_by_cut
 from ordviz.core.regression.starts import climb
 from ordviz.core.regression.structure import regression_model, structure_of

@@ -127,12 +127,23 @@ class Regression(LatentLine):
 
     def __init__(self, fitted: Fitted, recipe: Recipe, intercept: bool, level: float) -> None:
         intercept = true_or_false("intercept", intercept)
-        settle(self, fitted=fitted, link=fitted.link, structure=fitted.structure)
-        settle(self, _recipe=recipe, formula=recipe.formula, scale=recipe.scale)
-        settle(self, _reported=Reported(fitted, intercept), intercept=intercept)
-        settle(self, answer_name=fitted.data.answer_name, categories=fitted.data.categories)
-        settle(self, n=int(fitted.cells.sample.people.sum()), weighted=fitted.cells.sample.weighted)
-        settle(self, level=checked_level(level), loglik=fitted.fit.loglik)
+        settle(
+            self,
+            fitted=fitted,
+            formula=recipe.formula,
+            scale=recipe.scale,
+            link=fitted.link,
+            structure=fitted.structure,
+            intercept=intercept,
+            level=checked_level(level),
+            answer_name=fitted.data.answer_name,
+            categories=fitted.data.categories,
+            n=int(fitted.cells.sample.people.sum()),
+            weighted=fitted.cells.sample.weighted,
+            loglik=fitted.fit.loglik,
+            _recipe=recipe,
+            _reported=Reported(fitted, intercept),
+        )
 
     @property
     def aic(self) -> float:

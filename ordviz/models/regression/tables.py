@@ -16,10 +16,8 @@ class Reported:
 
     def __init__(self, fitted: Fitted, intercept: bool) -> None:
         cells, inner, data = fitted.cells, fitted.coefficients, fitted.data
-        self._fitted, self.scale_origin = (
-            fitted,
-            scale_origin(data.scale.matrix, cells.profile_shares),
-        )
+        self._fitted = fitted
+        self.scale_origin = scale_origin(data.scale.matrix, cells.profile_shares)
         self.units = reported_units(inner, cells.whitenings, self.scale_origin, intercept)
         self._plain, self._padded = (
             self.units.jacobian @ covariance @ self.units.jacobian.T
