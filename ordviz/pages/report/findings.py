@@ -7,8 +7,8 @@ from ordviz.drawing.text import percent
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 
-FEWEST_TO_JUDGE = 5  # a smaller group gets its figures, but no conclusion
 ENDS = {"low": "2.5th", "high": "97.5th"}
 _LONGEST_KIND = 16
 
@@ -178,7 +178,7 @@ class Findings:
     @property
     def extrapolated(self) -> list[str]:
         """The ends whose checks lie past the outermost threshold."""
-        return [end for end in ENDS if self.row.get(f"{end}_end_extrapolated", False)]
+        return [end for end in ENDS if self.row[f"{end}_end_extrapolated"]]
 
     def _marked(self, ends: list[str]) -> str:
         match [end for end in ends if end in self.extrapolated]:
