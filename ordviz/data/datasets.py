@@ -1,7 +1,8 @@
 """The datasets that ship with ordviz."""
 
 import tomllib
-from importlib.resources import files
+from functools import cache
+from importlib.resources import as_file, files
 from typing import Any
 
 import pandas as pd
@@ -16,17 +17,18 @@ def catalogue() -> dict[str, dict[str, Any]]:
 
 
 def dataset(name: str) -> pd.DataFrame:
-    """Load a bundled dataset, with one row for each person or rating.
+    """Load a bundled dataset, with one row for each person, rating or visit.
 
     Parameters
     ----------
-    name : {"happiness", "health", "housing", "immigration", "lectures", "wine"}
+    name : {"arthritis", "happiness", "health", "housing", "immigration", "lectures", "wine"}
 
     Returns
     -------
     DataFrame
         The answer column is an ordered Categorical. ``attrs["answer"]`` names it, and
-        ``attrs["credit"]`` says whose data this is.
+        ``attrs["credit"]`` says whose data this is. Where rows are not independent,
+        ``attrs["cluster"]`` names the columns that `compare` and `fit` then cluster on.
 
     Examples
     --------
@@ -35,18 +37,23 @@ def dataset(name: str) -> pd.DataFrame:
     >>> wine.shape, wine["rating"].cat.categories.tolist()
     ((72, 5), [1, 2, 3, 4, 5])
     """
-    folder = files(__package__) / "bundled"
-    entry = catalogue().get(str(name).strip().lower())
-    if entry is None:
+    if (known := str(name).strip().lower()) not in catalogue():
         raise DataError(
             f"There is no dataset called {name!r}. Choose from {listing(catalogue())}, "
             "or load a file of your own with ov.read(path)."
         )
-    with (folder / f"{name.strip().lower()}.csv").open("rb") as file:
-        frame = pd.read_csv(file, keep_default_na=False)
-    answer = entry["answer"]
-    frame[answer] = pd.Categorical(frame[answer], entry["order"], ordered=True)
+    entry = catalogue()[known]
+    frame, answer = _stored(known).copy(), entry["answer"]
+    frame[answer] = pd.Categorical(frame[answer], entry.pop("order"), ordered=True)
     if "n" in frame:
         frame = frame.loc[frame.index.repeat(frame.pop("n"))].reset_index(drop=True)
-    frame.attrs.update(answer=answer, credit=entry["credit"])
+    frame.attrs.update(entry)
     return frame
+
+
+@cache
+def _stored(name: str) -> pd.DataFrame:
+    folder = files(__package__) / "bundled"
+    path = next(path for path in folder.iterdir() if path.name.startswith(f"{name}.csv"))
+    with as_file(path) as file:
+        return pd.read_csv(file, keep_default_na=False, na_values=[""])

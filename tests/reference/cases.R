@@ -52,7 +52,8 @@ groups <- function(name, path, table, ...) {
 
 long_groups <- function(name, path, response, group, order) {
   data <- load_table(path, response, order)
-  table <- unclass(xtabs(data$n ~ data[[group]] + data[[response]]))
+  people <- if ("n" %in% names(data)) data$n else rep(1, nrow(data))
+  table <- unclass(xtabs(people ~ data[[group]] + data[[response]]))
   groups(name, path, table, response = response, group = group, order = order, counts = "n")
 }
 

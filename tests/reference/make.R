@@ -33,7 +33,7 @@ save_records(list(
   long_groups("immigration", "ordviz/data/bundled/immigration.csv", "policy", "country",
               c("prohibit", "strict limits", "if jobs are available", "let anyone come")),
   long_groups("happiness by marital status", "ordviz/data/bundled/happiness.csv", "happy", "marital", happy),
-  long_groups("lectures by department", "ordviz/data/bundled/lectures.csv", "rating", "department", 1:5),
+  long_groups("lectures by department", "ordviz/data/bundled/lectures.csv.gz", "rating", "department", 1:5),
   groups("world happiness", "check/wvs5_happiness.csv",
          wide("check/wvs5_happiness.csv", row.names = 1))),
   "tests/reference/groups.json")

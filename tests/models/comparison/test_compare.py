@@ -40,8 +40,9 @@ def test_matches_clm(record, request):
     last = len(record["thresholds"])
     pin = {last - 1: 1, last: 2}
     if "group" in record:
-        columns = read_data(record, request), record["response"], record["group"]
-        c = ov.compare(*columns, order=record["order"], counts="n", pin=pin)
+        frame, columns = read_data(record, request), (record["response"], record["group"])
+        counts = "n" if "n" in frame else None
+        c = ov.compare(frame, *columns, order=record["order"], counts=counts, pin=pin)
     else:
         c = ov.compare(read_data(record, request, index_col=0), pin=pin)
     groups = c.groups.rename(index=str)
