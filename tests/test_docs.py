@@ -7,9 +7,9 @@ import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 import ordviz as ov
-from ordviz.views.scenario import controls as scenario
+from ordviz.views.opening import open_view
+from ordviz.views.scenario.every import VIEWS
 from ordviz.views.scenario.presets import DEFAULT
-from ordviz.views.scene import Scene, views_of
 from tests.views.contract import check_view
 
 ROOT = Path(__file__).parents[1]
@@ -53,10 +53,9 @@ def test_links_lead_somewhere(page):
 
 def test_the_example_of_a_new_view_is_a_working_view(monkeypatch):
     made = run(DOCS / "architecture.md")
-    monkeypatch.setattr("ordviz.views.scenario.VIEWS", [*views_of(DEFAULT), made["tail"]])
-    monkeypatch.setitem(scenario.CONTROLS, "tail", made["tail_controls"])
+    monkeypatch.setattr("ordviz.views.scenario.every.VIEWS", [*VIEWS, made["Tail"]])
     check_view(DEFAULT, "tail")
-    assert Scene.open(DEFAULT, "tail").chart().headline == "Blue leads in the top 1."
+    assert open_view(DEFAULT, "tail").chart().headline == "Blue leads in the top 1."
 
 
 def test_the_gallery_is_up_to_date_and_the_api_page_is_complete():

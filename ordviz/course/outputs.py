@@ -16,8 +16,6 @@ from ordviz.explorers.guide.guide import Guide
 from ordviz.explorers.saved import fragment
 from ordviz.pages.html import render
 from ordviz.pages.markdown import prose, python
-from ordviz.views.offered import controls_of
-from ordviz.views.scenario.parts import MORE
 
 _NO_CHECKING = "Checking an answer needs a running notebook. Here, compare yours with the solution."
 _NO_GUIDE = "Opening files and choosing columns needs a running notebook. `ordviz lab` starts one."
@@ -39,7 +37,7 @@ def _shown(value: Any) -> dict[str, str]:
     if isinstance(value, Card):
         return {"card": value.html()}
     if isinstance(value, Explorer | Guide):
-        return {"card": Markup(_widget(value))}
+        return {"card": _widget(value)}
     if isinstance(value, pd.Series):
         value = value.to_frame(value.name or "")
     if hasattr(value, "_repr_html_"):
@@ -47,13 +45,13 @@ def _shown(value: Any) -> dict[str, str]:
     return {"plain": repr(value)}
 
 
-def _widget(widget: Explorer | Guide) -> str:
+def _widget(widget: Explorer | Guide) -> Markup:
     if isinstance(widget, Explorer):
-        # A page has no folds, so the controls that a notebook tucks furthest away are left out.
-        main = [control.key for control in controls_of(widget.scene) if control.fold != MORE]
-        html = fragment(widget.scene, main if widget.wanted is None else widget.wanted)
+        html = fragment(widget.shown, widget.wanted)
     else:
-        picture = fragment(widget.explorer.scene, []) if widget.explorer else ""
-        html = f'<div class="ordviz-needs-kernel">{prose(_NO_GUIDE)}</div>{picture}'
+        picture = fragment(widget.explorer.shown, []) if widget.explorer else ""
+        html = Markup('<div class="ordviz-needs-kernel">{}</div>{}').format(
+            prose(_NO_GUIDE), picture
+        )
     widget.close()
     return html

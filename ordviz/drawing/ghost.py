@@ -4,9 +4,10 @@ import numpy as np
 
 from ordviz.drawing.chart import MARGIN, Box, Chart, Panel
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Mark, Shape
+from ordviz.drawing.text import distinct_end
 
 
-def add_ghost(chart: Chart, pinned: Chart) -> None:
+def add_ghost(chart: Chart, pinned: Chart, question: str = "") -> None:
     """Outline the pinned chart's marks on this chart's axes, and quote its headline below."""
     for panel, old in zip(chart.panels, pinned.panels, strict=False):
         # Outlines on an axis that now measures something else would mislead.
@@ -26,7 +27,8 @@ def add_ghost(chart: Chart, pinned: Chart) -> None:
     if any(isinstance(m, Dots) and _shows_data(m) for old in pinned.panels for m in old.marks):
         chart.notes.append(Dots(MARGIN + 13, top + 8, "muted", hollow=True, opacity=0.6))
     room = Box(left, top, chart.width - left - MARGIN, 36 if chart.narrow else 20)
-    chart.write(f"Pinned: {pinned.headline}", room, size=13, color="muted")
+    about = question and f" ({distinct_end(question, 150, 13)})"
+    chart.write(f"Pinned{about}: {pinned.headline}", room, size=13, color="muted")
 
 
 def _is_ground(mark: Mark) -> bool:

@@ -68,6 +68,11 @@ def shorten(label: object, width: float, size: float = 14, bold: bool = False) -
     return text[: _fitting_length(text, width - 0.9 * size, size, bold)].rstrip() + "…"
 
 
+def distinct_end(label: object, width: float, size: float = 14) -> str:
+    """As `shorten`, but keeping the end, where the items of one question differ."""
+    return shorten(str(label)[::-1], width, size)[::-1]
+
+
 @lru_cache(maxsize=512)
 def wrap(text: str, width: float, size: float = 14, bold: bool = False) -> tuple[str, ...]:
     """Lines no wider than ``width``, broken at spaces where there are any."""

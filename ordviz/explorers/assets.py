@@ -1,32 +1,57 @@
-"""The browser's script and styles, put together for the widget and for saved pages."""
+"""The browser's script, styles and words, put together for the widget and for saved pages."""
 
+import json
+import zlib
 from functools import cache
 from importlib.resources import files
 
 from ordviz.drawing.svg import FONT
 from ordviz.drawing.theme import THEMES
 
+# All that the script ever says for itself.
+WORDS = {
+    "picture": "Picture",
+    "hint": "Drag the outlined grips, or Tab to one and use the arrow keys.",
+    "code": "Copy as code",
+    "copied": "Copied.",
+    "notCopied": "Select the code to copy it.",
+    "silent": "Waiting for the kernel, which is busy. Your moves are kept.",
+    "lost": "Disconnected: Jupyter cannot be reached. Check the network, or start Jupyter again.",
+    "stopped": "Disconnected: the kernel has stopped. Run the cell again, or the code below.",
+    "uploading": "Uploading…",
+    "reading": "Reading…",
+}
 
-def _read(name: str) -> str:
+
+def static(name: str) -> str:
     return (files("ordviz.explorers") / "static" / name).read_text(encoding="utf-8")
 
 
 @cache
-def script(*parts: str) -> str:
-    """The drawing script followed by others, such as ``"saved"``, as a single module."""
-    return "".join(_read(f"{name}.js") for name in ("picture", *parts))
+def script(*hosts: str) -> str:
+    """The parts that draw, followed by others such as ``"saved"``, as a single module."""
+    parts = (static(f"{name}.js") for name in ("dom", "controls", "picture", "screen", *hosts))
+    return f"const WORDS = {json.dumps(WORDS)};\n{''.join(parts)}"
 
 
 @cache
 def styles(*extras: str) -> str:
     """The style sheet, with the colours of both themes, followed by any others that are named."""
-    return colors(".ordviz") + "".join(_read(f"{name}.css") for name in ("ordviz", *extras))
+    return colors(".ordviz") + "".join(static(f"{name}.css") for name in ("ordviz", *extras))
+
+
+@cache
+def live_module(*extras: str) -> bytes:
+    """A widget's script with its styles in it, compressed."""
+    source = f"const STYLES = {json.dumps(styles(*extras))};\n{script(*extras, 'kernel', 'live')}"
+    return zlib.compress(source.encode())
 
 
 def colors(root: str) -> str:
     """CSS that gives the elements matching `root` the colours of the theme around them."""
     light, dark = (
         "".join(f"--ordviz-{name}:{color};" for name, color in THEMES[theme].items())
+        + f"color-scheme:{theme};"
         for theme in ("light", "dark")
     )
     return (

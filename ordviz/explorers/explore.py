@@ -8,9 +8,9 @@ import pandas as pd
 
 from ordviz.data.frames import as_frame
 from ordviz.explorers.explorer import Explorer
-from ordviz.views.offered import checked_names
+from ordviz.explorers.session import Session
+from ordviz.views.opening import checked_names, open_view
 from ordviz.views.scenario.presets import DEFAULT
-from ordviz.views.scene import Scene
 
 if TYPE_CHECKING:
     from ordviz.explorers.guide.guide import Guide
@@ -56,10 +56,10 @@ def explore(
     value = as_frame(value)
     if isinstance(value, pd.DataFrame | str | PathLike):
         return _guide(value, view, controls, options)
-    scene = Scene.open(DEFAULT if value is None else value, view, **options)
-    scene.chart()  # names any bad option before a control can trip over it
-    wanted = checked_names(scene, controls)
-    return Explorer(scene, wanted, switchable=view is None and controls is None)
+    opened = open_view(DEFAULT if value is None else value, view, **options)
+    opened.chart()  # names any bad option before a control can trip over it
+    wanted = checked_names(opened, controls)
+    return Explorer(Session(opened, wanted, menu=view is None and controls is None))
 
 
 def upload(view: str | None = None) -> "Guide":

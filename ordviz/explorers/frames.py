@@ -1,4 +1,4 @@
-"""Frames: all that the browser needs to show one scene, and their form on the wire."""
+"""Frames: all that the browser needs to show one state, and their form on the wire."""
 
 import json
 import zlib
@@ -6,50 +6,45 @@ from collections.abc import Sequence
 from typing import Any
 
 from ordviz.drawing import svg
-from ordviz.views.controls import Button, Choice, Control, Slider
-from ordviz.views.scene import Scene
+from ordviz.views.controls import Control, Slider
+from ordviz.views.view import View
 
 Frame = dict[str, Any]
 
-
-class Shown:
-    """A scene with its controls, their positions and its frame, all made before any is shown."""
-
-    def __init__(self, scene: Scene, controls: Sequence[Control], width: int) -> None:
-        self.scene, self.width = scene, width
-        self.controls = {control.key: control for control in controls}
-        self.positions = {
-            c.key: c.position(scene) for c in controls if isinstance(c, Slider | Choice)
-        }
-        self.frame = draw_frame(scene, controls, width)
+_LISTS = "nodes", "handles", "controls", "code"
 
 
-def draw_frame(scene: Scene, controls: Sequence[Control], width: int) -> Frame:
-    """The picture, with the labels and limits that its controls have at that moment."""
-    chart = scene.chart(width)
-    sliders = {c.key: c for c in controls if isinstance(c, Slider)}
+def draw_frame(view: View[Any], controls: Sequence[Control], width: int) -> Frame:
+    """The picture, and its controls as they stand at that moment."""
+    chart = view.chart(width)
+    steps = {control.key: control.step for control in controls if isinstance(control, Slider)}
     return {
+        "view": view.name,
         "size": [chart.width, round(chart.height)],
         "sentence": f"{chart.headline} {chart.detail}",
         "nodes": svg.nodes(chart),
         "handles": [
-            handle | {"gain": float(f"{handle['gain'] / sliders[handle['control']].step:.5g}")}
+            handle | {"gain": float(f"{handle['gain'] / steps[handle['control']]:.5g}")}
             for handle in svg.handles(chart)
-            if handle["control"] in sliders
+            if handle["control"] in steps
         ],
-        "labels": {c.key: c.label(scene) for c in controls if not isinstance(c, Button)},
-        "limits": {key: slider.limits(scene) for key, slider in sliders.items()},
+        "controls": [control.describe() for control in controls],
+        "remarks": view.remarks,
+        "edited": view.edited,
     }
 
 
 def pack(frames: Sequence[Frame], level: int = 3, **about: Any) -> bytes:
-    """Compressed JSON, in which a node that is the same as in the frame before is written as 0."""
+    """Compressed JSON, with 0 for each entry that is the same as in the frame before."""
     slim = []
-    before: list[svg.Node] = []
-    for frame in frames:
-        nodes = frame["nodes"]
-        changed = [0 if new == old else new for new, old in zip(nodes, before, strict=False)]
-        slim.append(frame | {"nodes": changed + nodes[len(changed) :]})
-        before = nodes
+    for before, frame in zip([{}, *frames], frames, strict=False):
+        slim.append(
+            frame | {n: _changes(frame[n], before.get(n, ())) for n in _LISTS if n in frame}
+        )
     text = json.dumps(about | {"frames": slim}, separators=(",", ":"), check_circular=False)
     return zlib.compress(text.encode(), level)
+
+
+def _changes(entries: list[Any], before: Sequence[Any]) -> list[Any]:
+    changed = [0 if new == old else new for new, old in zip(entries, before, strict=False)]
+    return changed + entries[len(changed) :]

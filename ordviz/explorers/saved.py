@@ -2,158 +2,174 @@
 
 import math
 from base64 import b64encode
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import product
 from os import PathLike
 from pathlib import Path
+from typing import Any, TypeGuard
 
-import numpy as np
+from markupsafe import Markup
 
 from ordviz.drawing import svg
 from ordviz.drawing.chart import WIDE
 from ordviz.errors import DataError, FitError
 from ordviz.explorers.assets import script, styles
-from ordviz.explorers.frames import draw_frame, pack
-from ordviz.explorers.source import scene_code
+from ordviz.explorers.frames import Frame, draw_frame, pack
+from ordviz.explorers.source import program
+from ordviz.pages.html import render, write_page
 from ordviz.progress import with_progress
-from ordviz.views.controls import Choice, Control, Slider
-from ordviz.views.offered import checked_names, controls_of
-from ordviz.views.scene import Scene
+from ordviz.views.controls import MORE, Choice, Control, Slider, button
+from ordviz.views.opening import checked_names, offered, view_of
+from ordviz.views.view import View
 
 MOST_BYTES = 20_000_000
 FRAME_BUDGET = 440  # what the sliders share; it keeps a typical file under 1 MB
+_PRESET_BUDGET = 72  # the same, from each preset
 _MOST_OPTIONS = 64
 _FEWEST_STOPS, _MOST_STOPS = 9, 201
+_ONE_AT_A_TIME = "One control moves at a time here: moving one puts the others back."
+_ROUNDED = "This page holds only some values, and shows the nearest. A notebook takes any."
+_TOOLS = [button(name.lower(), name, lambda: None) for name in ("Undo", "Redo", "Reset")]
 
 Movable = Slider | Choice
+Moves = tuple[tuple[str, int], ...]  # each control that has left its start, and its position
 
 
-def save_page(path: str | PathLike[str], scene: Scene, wanted: Sequence[str] | None) -> Path:
+@dataclass
+class Sheet:
+    """The frames that can be reached from one start: the saved state, or a preset."""
+
+    view: View[Any]
+    wanted: Sequence[str] | None
+    budget: int
+    skipped: str | None = None  # a fold whose controls stand still
+    controls: list[Movable] = field(init=False)
+
+    def __post_init__(self) -> None:
+        every = [c for c in offered(self.view, self.wanted) if c.fold != self.skipped]
+        self.controls = [c for c in filter(_can_be_saved, every) if not _starts_afresh(c)]
+        options = [len(c.options) for c in self.controls if isinstance(c, Choice)]
+        self.is_joint = len(self.controls) <= 2 and math.prod(options) <= self.budget
+        sliders = max(len(self.controls) - len(options), 1)
+        each = (self.budget - sum(options)) / sliders
+        if self.is_joint:
+            each = (self.budget / math.prod(options)) ** (1 / sliders)
+        most = min(max(round(each), _FEWEST_STOPS), _MOST_STOPS)
+        self.stops = {control.key: _stops(control, most) for control in self.controls}
+
+    def moves(self) -> Iterator[Moves]:
+        away = [
+            [(c.key, at) for at in self.stops[c.key] if at != c.position] for c in self.controls
+        ]
+        if self.is_joint:
+            yield from (tuple(filter(None, x)) for x in product(*([None, *own] for own in away)))
+        else:
+            yield from [(), *((move,) for own in away for move in own)]
+
+    def view_after(self, moves: Moves) -> View[Any] | None:
+        """None where there is no such state, as with crossed thresholds."""
+        start, view = self.view.controls, self.view
+        values = {key: start[key].at(at) for key, at in moves}  # type: ignore[attr-defined]
+        # Choices go first, since one may change the sliders. Neighbours may need a second turn.
+        keys = sorted(values, key=lambda key: isinstance(start[key], Slider))
+        for key in [*keys, *keys[: len(keys) - 1]]:
+            if (control := view.controls.get(key)) is None:
+                return None
+            if control.value != values[key]:
+                view = view_of(view.after(control, control.accepted(values[key])))
+        return view
+
+    def describe(self) -> dict[str, Any]:
+        values = {c.key: [c.at(at) for at in self.stops[c.key]] for c in self.controls}
+        labels = {c.key: list(c.options) for c in self.controls if isinstance(c, Choice)}
+        stops = {
+            key: list(zip(self.stops[key], x, strict=True)) for key, x in (values | labels).items()
+        }
+        starts = {control.key: control.position for control in self.controls}
+        return {"joint": self.is_joint, "stops": stops, "starts": starts}
+
+
+def save_page(path: str | PathLike[str], view: View[Any], wanted: Sequence[str] | None) -> Path:
     """Write one explorer as a whole page."""
-    page = (
-        '<!doctype html><html lang="en" class="ordviz-page"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(scene.view.title)}</title>{page_assets()}"
-        f"<main>{fragment(scene, wanted)}</main></html>"
-    )
-    Path(path).write_text(page, encoding="utf-8")
-    return Path(path)
+    page = render("saved.html", title=view.title, assets=page_assets(), body=fragment(view, wanted))
+    return write_page(path, page)
 
 
-def page_assets() -> str:
+def page_assets() -> Markup:
     """The styles and the script that any number of fragments on one page share."""
-    return f'<style>{styles()}</style><script type="module">{script("saved")}</script>'
+    return render("explorer_assets.html", styles=Markup(styles()), script=Markup(script("saved")))
 
 
-def fragment(scene: Scene, wanted: Sequence[str] | None) -> str:
+def fragment(view: View[Any], wanted: Sequence[str] | None) -> Markup:
     """One explorer as HTML, for a page that has `page_assets`."""
-    offered = controls_of(scene, checked_names(scene, wanted))
-    controls = [c for c in offered if isinstance(c, Movable) and _fits_in_a_file(c)]
-    start = tuple(control.position(scene) for control in controls)
-    pairings = math.prod(len(c.options) for c in controls if isinstance(c, Choice))
-    joint = len(controls) <= 2 and pairings <= FRAME_BUDGET
-    stops = _stops(scene, controls, joint)
-    if joint:
-        states = list(product(*stops))
-    else:
-        alone = ((*start[:i], at, *start[i + 1 :]) for i, own in enumerate(stops) for at in own)
-        states = list(dict.fromkeys(alone))
-    _check_size(scene, controls, len(states))
+    wanted = checked_names(view, wanted)
+    sheets, every = {"": Sheet(view, wanted, FRAME_BUDGET)}, offered(view, wanted)
+    for menu in (c for c in every if isinstance(c, Choice) and _starts_afresh(c)):
+        for label, value in menu.options.items():
+            if value != menu.value:
+                preset = view_of(view.after(menu, value))
+                sheets[label] = Sheet(preset, wanted, _PRESET_BUDGET, skipped=MORE)
+    places = [(label, moves) for label, sheet in sheets.items() for moves in sheet.moves()]
+    _check_size(sheets[""], len(places))
     frames = {}
-    for state in with_progress(states, "Drawing frames"):
-        if moved := _moved(scene, controls, start, state):
-            frames[state] = draw_frame(moved, _still_offered(moved, controls, wanted), WIDE)
+    for label, moves in with_progress(places, "Drawing frames"):
+        if frame := _frame(sheets[label], moves):
+            frames[label, moves] = frame
     packed = pack(
         list(frames.values()),
         level=9,
-        states=[",".join(map(str, state)) for state in frames],
-        controls=[
-            {"key": c.key, "stops": own, "start": at}
-            for c, own, at in zip(controls, stops, start, strict=True)
-        ],
-        joint=joint,
-        code=scene_code(scene, wanted),
+        places=list(frames),
+        sheets={label: sheet.describe() for label, sheet in sheets.items()},
+        tools=[tool.describe() for tool in _TOOLS],
+        presets=next((control.key for control in every if _starts_afresh(control)), None),
+        rounded=_ROUNDED,
+        note=_note(every, sheets[""]),
     )
-    inputs = "".join(map(_input, controls, stops)) + _note(offered, controls, joint)
-    few = " ordviz-few" if len(controls) <= 3 else ""
-    panel = f'<div class="ordviz-controls{few}">{inputs}</div>' if inputs else ""
-    return (
-        f'<div class="ordviz" data-frames="{b64encode(packed).decode()}">{panel}'
-        f'<div class="ordviz-canvas"><noscript>{svg.document(scene.chart())}</noscript></div></div>'
-    )
+    picture = Markup(svg.document(view.chart()))
+    return render("explorer.html", frames=b64encode(packed).decode(), picture=picture)
 
 
-def _fits_in_a_file(control: Movable) -> bool:
-    return isinstance(control, Slider) or len(control.options) <= _MOST_OPTIONS
+def _can_be_saved(control: Control) -> TypeGuard[Movable]:
+    is_short = isinstance(control, Choice) and len(control.options) <= _MOST_OPTIONS
+    return isinstance(control, Slider) or is_short
 
 
-def _stops(scene: Scene, controls: Sequence[Movable], joint: bool) -> list[list[int]]:
-    """The positions that each control can take: every option, and evenly spread steps."""
-    sliders = max(sum(isinstance(control, Slider) for control in controls), 1)
-    options = [len(control.options) for control in controls if isinstance(control, Choice)]
-    if joint:
-        each = (FRAME_BUDGET / math.prod(options)) ** (1 / sliders)
-    else:
-        each = (FRAME_BUDGET - sum(options)) / sliders
-    each = min(max(round(each), _FEWEST_STOPS), _MOST_STOPS)
-    found = []
-    for control in controls:
-        first, last = control.limits(scene)
-        stride = math.ceil((last - first + 1) / each) if isinstance(control, Slider) else 1
-        at = control.position(scene)
-        # Strides are counted from the present position, so the page opens on the exact state.
-        grid = np.arange(first + (at - first) % stride, last + 1, stride).tolist()
-        found.append(sorted({*grid, first, at, last}))
-    return found
+def _starts_afresh(control: Control) -> bool:
+    return isinstance(control, Choice) and not control.drawn_ahead
 
 
-def _moved(
-    scene: Scene, controls: Sequence[Movable], start: Sequence[int], state: Sequence[int]
-) -> Scene | None:
-    """The scene at these positions, or None if there is none, as with crossed thresholds."""
-    moves = [(c, at) for c, home, at in zip(controls, start, state, strict=True) if at != home]
-    # Choices go first, since one may reset the sliders. Neighbours may need a second turn.
-    moves.sort(key=lambda move: isinstance(move[0], Slider))
-    sliders = [(control, at) for control, at in moves if isinstance(control, Slider)]
+def _stops(control: Movable, most: int) -> list[int]:
+    """The positions that a control can take: every option, or evenly spread steps."""
+    (first, last), at = control.limits, control.position
+    stride = math.ceil((last - first + 1) / most) if isinstance(control, Slider) else 1
+    # Strides are counted from the present position, so the page opens on the exact state.
+    return sorted({*range(first + (at - first) % stride, last + 1, stride), first, at, last})
+
+
+def _frame(sheet: Sheet, moves: Moves) -> Frame | None:
     try:
-        for control, at in moves + sliders[:-1]:
-            scene = control.moved(scene, at)
-        return scene if all(c.position(scene) == at for c, at in sliders) else None
-    except (DataError, FitError, LookupError):
+        if (view := sheet.view_after(moves)) is None:
+            return None
+        controls = list(filter(_can_be_saved, offered(view, sheet.wanted)))
+        frame = draw_frame(view, controls, WIDE)
+    except (DataError, FitError):
         return None
+    return frame | {"code": program(view, sheet.wanted, rows=False).split("\n")}
 
 
-def _still_offered(
-    scene: Scene, controls: Sequence[Movable], wanted: Sequence[str] | None
-) -> list[Control]:
-    keys = {control.key for control in controls}
-    return [control for control in controls_of(scene, wanted) if control.key in keys]
-
-
-def _check_size(scene: Scene, controls: Sequence[Movable], frames: int) -> None:
-    expected = frames * len(pack([draw_frame(scene, controls, WIDE)])) * 4 / 3
-    if expected > MOST_BYTES:
+def _check_size(sheet: Sheet, frames: int) -> None:
+    one = draw_frame(sheet.view, sheet.controls, WIDE)
+    if (expected := frames * len(pack([one])) * 4 / 3) > MOST_BYTES:
         raise DataError(
             f"These controls make {frames:,} pictures, which could take {expected / 1e6:.0f} MB; "
             f"the limit is {MOST_BYTES / 1e6:.0f} MB. Keep fewer of them, as in "
-            f"save_html(path, controls=[{controls[0].family!r}])."
+            f"save_html(path, controls=[{sheet.controls[0].family!r}])."
         )
 
 
-def _input(control: Movable, stops: Sequence[int]) -> str:
-    if isinstance(control, Slider):
-        field = f'<input type="range" max="{len(stops) - 1}" autocomplete="off">'
-    else:
-        options = "".join(f"<option>{escape(label)}</option>" for label in control.options)
-        field = f'<select autocomplete="off">{options}</select>'
-    label = f'<span class="ordviz-label">{escape(control.name)}</span>'
-    return f'<label class="ordviz-control ordviz-for-{control.key}">{label}{field}</label>'
-
-
-def _note(offered: Sequence[Control], controls: Sequence[Movable], joint: bool) -> str:
-    notes = [] if joint else ["One control moves at a time here: moving one puts the others back."]
-    kept = {control.key for control in controls}
-    if missing := [control.name for control in offered if control.key not in kept]:
+def _note(every: Sequence[Control], sheet: Sheet) -> str:
+    notes = [] if sheet.is_joint else [_ONE_AT_A_TIME]
+    if missing := [control.name for control in every if not _can_be_saved(control)]:
         notes.append(f"These need a running notebook: {'; '.join(missing)}.")
-    return f'<p class="ordviz-note">{escape(" ".join(notes))}</p>' if notes else ""
+    return " ".join(notes)

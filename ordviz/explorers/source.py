@@ -1,43 +1,44 @@
-"""Python source that rebuilds a scene."""
+"""Python source that rebuilds what is on screen."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from ordviz.models.code import call, literal
-from ordviz.views.scene import Scene
+from ordviz.views.memory import remembered
+from ordviz.views.view import View
 
 
-def scene_code(scene: Scene, controls: Sequence[str] | None = None) -> str:
-    """A whole program whose last line shows the explorer."""
-    opening = _explore_call(scene, scene.model.to_code(), controls)
-    return f"import ordviz as ov\nimport pandas as pd\n\ne = {opening}\ne\n"
+@remembered
+def _model_code(model: Any, rows: bool) -> str:
+    holds_rows = hasattr(model, "coefficients")
+    return model.to_code(rows=rows) if holds_rows else model.to_code()
 
 
-def brief_call(scene: Scene, model: str) -> str:
-    """A call that opens the scene on the variable `model`, with no option that it would settle."""
-    given: dict[str, Any] = {}
-    for name, value in scene.options.items():
-        usual = Scene.open(scene.model, scene.view.name, **given).options[name]
-        if _source(usual) != _source(value):
-            given[name] = value
-    return _explore_call(replace(scene, options=given), model, None)
+def program(
+    view: View[Any], controls: Sequence[str] | None, *, rows: bool = True, making: str = ""
+) -> str:
+    """A whole program whose last line shows the explorer.
 
-
-def _explore_call(scene: Scene, model: str, controls: Sequence[str] | None) -> str:
-    arguments = [model, f"view={literal(scene.view.name)}", *_options(scene)]
+    Parameters
+    ----------
+    rows
+        Whether it may hold the rows behind a regression. What is passed on unread must not.
+    making
+        Statements that make ``comparison``, in place of the model's own code.
+    """
+    model = "comparison" if making else _model_code(view.source, rows)
+    arguments = [model, f"view={literal(view.name)}", *_options(view)]
     if controls is not None:
         arguments.append(f"controls={literal(list(controls))}")
-    if ghost := scene.ghost:
-        arguments.append(
-            "ghost=" + call("dict", f"model={ghost.model.to_code()}", *_options(ghost))
-        )
-    return call("ov.explore", *arguments)
+    if pin := view.pinned:
+        pinned = model if making and pin.source is view.source else _model_code(pin.source, rows)
+        arguments.append("ghost=" + call("dict", f"model={pinned}", *_options(pin)))
+    opening = call("ov.explore", *arguments)
+    return f"import ordviz as ov\nimport pandas as pd\n\n{making}e = {opening}\ne\n"
 
 
-def _options(scene: Scene) -> list[str]:
-    return [f"{name}={_source(x)}" for name, x in scene.options.items() if x is not None]
-
-
-def _source(value: Any) -> str:
-    return value.to_code() if hasattr(value, "to_code") else literal(value)
+def _options(view: View[Any]) -> list[str]:
+    return [
+        f"{name}={value.to_code() if hasattr(value, 'to_code') else literal(value)}"
+        for name, value in view.arguments().items()
+    ]

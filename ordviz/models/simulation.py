@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ordviz.core.arrays import Floats
+from ordviz.core.arrays import Floats, Integers
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.scenario import Scenario
@@ -20,6 +20,48 @@ def survey(scenario: Scenario, n: int, seed: int, number: int) -> Comparison:
         scenario.groups, scenario.categories, people, people, None, [], {}, None, None
     )
     return Comparison(table, link=scenario.link)
+
+
+class Surveys:
+    """Surveys of a scenario, each fitted once however often it is asked for."""
+
+    def __init__(self, scenario: Scenario, n: int, seed: int) -> None:
+        self._design = scenario, n, seed
+        self._intervals: dict[Hashable, list[tuple[float, float, float]]] = {}
+        self._figures: dict[int, tuple[Floats, Floats]] = {}
+
+    def win_intervals(self, pair: tuple[Hashable, Hashable], scale: str, count: int) -> Floats:
+        """The estimate, lower and upper limit from each of the first so many, shape (count, 3)."""
+        known = self._intervals.setdefault((pair, scale), [])
+        for number in range(len(known), count):
+            win = survey(*self._design, number).win_probability(*pair, scale)
+            known.append((win.estimate, win.lower, win.upper))
+        return np.array(known[:count])
+
+    def figures(self, number: int) -> tuple[Floats, Floats]:
+        """One survey's shares; and by group its mean and SD in true units, each with its limits."""
+        if number not in self._figures:
+            fit, truth = survey(*self._design, number), self._design[0]
+            pinned = in_true_units(fit, truth)
+            columns = [name + end for name in ("mean", "sd") for end in ("", "_lower", "_upper")]
+            unknown = np.full((len(truth.groups), len(columns)), np.nan)
+            estimates = pinned.groups[columns].to_numpy() if pinned else unknown
+            self._figures[number] = fit.shares().to_numpy(), estimates
+        return self._figures[number]
+
+
+def draw_pairs(
+    scenario: Scenario, pair: tuple[Hashable, Hashable], count: int, seed: int
+) -> tuple[Floats, Floats, Integers]:
+    """Pairs of people: their ranks within their groups, latent values and answers, each (count, 2).
+
+    A seed fixes the ranks, so each person stays put as the scenario changes around them.
+    """
+    link, location, scale, thresholds, _ = scenario.latent
+    rows = [scenario.position(group) for group in pair]
+    ranks = np.random.default_rng(seed).uniform(1e-12, 1, (count, 2))
+    values = location[rows] + scale[rows] * link.quantile(ranks)
+    return ranks, values, np.searchsorted(thresholds, values)
 
 
 def in_true_units(fit: Comparison, truth: Scenario) -> Comparison | None:

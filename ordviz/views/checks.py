@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ordviz.errors import DataError
 
@@ -37,3 +38,8 @@ def named_groups(groups: Any) -> tuple[Hashable, ...]:
     if not 0 < len(set(chosen)) == len(chosen):
         raise DataError(f"groups must be a list of different groups, not {groups!r}.")
     return chosen
+
+
+def frozen(value: Any) -> Any:
+    """A list as a tuple, so that a state shares nothing that its caller could change."""
+    return tuple(value) if isinstance(value, list | np.ndarray | pd.Series) else value

@@ -20,10 +20,10 @@ def remembered(function: Function) -> Function:
     @wraps(function)
     def recall(model: Any, *arguments: Any) -> Any:
         known = by_model.setdefault(model, {})
-        if arguments not in known:
-            if len(known) >= _MOST_FOR_EACH_MODEL:
-                del known[next(iter(known))]
-            known[arguments] = function(model, *arguments)
-        return known[arguments]
+        found = known.pop(arguments) if arguments in known else function(model, *arguments)
+        if len(known) >= _MOST_FOR_EACH_MODEL:
+            del known[next(iter(known))]
+        known[arguments] = found  # last, as the latest used
+        return found
 
     return cast(Function, recall)

@@ -9,7 +9,7 @@ from ordviz.checks import one_of
 from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.figure import paint
 from ordviz.drawing.theme import THEMES
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view
 
 
 def plot(
@@ -44,9 +44,9 @@ def plot(
     >>> figure.axes[0].get_xlim()
     (np.float64(-80.0), np.float64(100.0))
     """
-    scene = Scene.open(model, view, **options)
-    chart = scene.chart(NARROW if narrow else WIDE)
+    opened = open_view(model, view, **options)
+    chart = opened.chart(NARROW if narrow else WIDE)
     if ax is not None and len(chart.panels) > 1:
         # A long list that a wide page folds into two columns is one panel on a narrow page.
-        chart = scene.chart(NARROW)
+        chart = opened.chart(NARROW)
     return paint(chart, one_of("theme", theme, THEMES), ax)

@@ -4,10 +4,10 @@ import math
 from collections.abc import Hashable, Sequence
 from numbers import Real
 
+from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing.text import decimals_for, number, shorten
 from ordviz.views.checks import Window
 
-INCOME_SKEWNESS = 2.0  # US family income; docs/statistics.md gives the sources
 YARDSTICK = f"US family incomes have about {INCOME_SKEWNESS:g}"
 _BEYOND_READING = 1000  # a skewness past this gets no digits
 DETAIL_ROOM = 230  # pixels for an answer that is quoted in the small type under a headline
@@ -64,3 +64,8 @@ def has_other_numbers(categories: Sequence[Hashable]) -> bool:
     """Whether the answers are numbers, but not the 1 to K that mean scores count in."""
     are_numbers = all(isinstance(c, Real) and not isinstance(c, bool) for c in categories)
     return are_numbers and list(categories) != list(range(1, len(categories) + 1))
+
+
+def and_list(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -20,8 +20,9 @@ STUDENTS, SECONDS, BETWEEN_DRAGS = 30, 60, 15
 SLIDERS = ["means-0", "sds-0", "means-1", "sds-1", "skew"]
 OPEN = """import json, ordviz as ov
 e = ov.explore(ov.compare(ov.dataset("immigration"), "policy", "country"))
-ids = {key: [w.model_id, getattr(w, "value", 0)] for key, w in e.controls.items()}
-print(json.dumps(ids | {"canvas": e.children[1].model_id}))
+sliders = {key: [c.value, c.step] for key, c in e.shown.controls.items() if c.kind == "slider"}
+display(e)
+print(json.dumps(sliders | {"widget": e.model_id}))
 """
 
 
@@ -32,7 +33,11 @@ class Student:
         self.socket, self.session = await websocket_connect(address), uuid4().hex
         self.socket.protocol.set_nodelay(True)  # as a browser does
         printed = await self.ask("execute_request", code=OPEN, silent=False)
-        self.ids = json.loads(printed)
+        self.ids, self.ticket = json.loads(printed), 0
+
+    async def tell(self, **content):
+        data = {"method": "custom", "content": content}
+        await self.ask("comm_msg", comm_id=self.ids["widget"], data=data)
 
     async def ask(self, kind, **content):
         """Send a message, wait until the kernel has dealt with it, and return what it printed."""
@@ -56,18 +61,21 @@ class Student:
         await asyncio.sleep(random.uniform(0, BETWEEN_DRAGS))
         while time.monotonic() < until:
             key = random.choice(SLIDERS)
-            look = {"method": "custom", "content": {"look": key}}
-            await self.ask("comm_msg", comm_id=self.ids["canvas"], data=look)
+            await self.tell(look=key)
             await asyncio.sleep(0.25)
-            widget, home = self.ids[key]
-            for step in (*range(1, 11), *range(9, -1, -1)):
-                move, start = (
-                    {"method": "update", "state": {"value": home + step}},
-                    time.monotonic(),
-                )
-                await self.ask("comm_msg", comm_id=widget, data=move)
+            (home, size), self.ticket = self.ids[key], self.ticket + 100
+            for count, step in enumerate((*range(1, 11), *range(9, -1, -1))):
+                move = {
+                    "key": key,
+                    "value": home + step * size,
+                    "slid": True,
+                    "gesture": self.ticket,
+                }
+                start = time.monotonic()
+                await self.tell(client=1, ticket=self.ticket + count, inputs=[move])
                 waits.append(time.monotonic() - start)
                 await asyncio.sleep(0.05)
+            await self.tell(near=[key for key in self.ids if key != "widget"])
             await asyncio.sleep(min(BETWEEN_DRAGS - 1.25, until - time.monotonic()))
         return waits
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tests.benchmarks.stopwatch import FIND_PEERS, lab, steps, sweep
+from tests.benchmarks.stopwatch import FIND_PEERS, handle, lab, steps, sweep
 from tests.benchmarks.table import faster
-from tests.browser.lab import Notebook, slider
+from tests.browser.lab import Notebook
 from tests.browser.slow_link import SlowLink
 
 STACKS = {
@@ -18,11 +18,12 @@ PAUSE_MS = 300  # between steps; with less, bqplot is still animating the step b
 
 
 def first_move(page, warning_ms):
-    """Before each try another control is hovered, which throws away any frames in hand."""
-    times, mean = [], slider(page, "means-1")
+    """Before each try another slider is moved, which throws away any frames in hand."""
+    times, mean = [], handle(page, "means-1")
     for turn in range(21):
-        if slider(page, "skew").count():
-            slider(page, "skew").hover()
+        if handle(page, "skew").count():
+            handle(page, "skew").hover()
+            steps(handle(page, "skew"), [(-1) ** turn])
         page.wait_for_timeout(700)
         times += steps(mean, [(-1) ** turn], warning_ms=warning_ms)
         page.mouse.move(0, 0)
@@ -41,7 +42,7 @@ def measure(browser, server, link=None):
             page.wait_for_timeout(2000)
             if link:
                 link.slow = True
-            found[stack] = {"drag": sweep(slider(page, "means-1"), 20, PAUSE_MS, rounds=1)}
+            found[stack] = {"drag": sweep(handle(page, "means-1"), 20, PAUSE_MS, rounds=1)}
             if stack != "interact":
                 found[stack] |= {name: first_move(page, ms) for name, ms in WARNINGS.items()}
     return found

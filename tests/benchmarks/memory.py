@@ -6,21 +6,13 @@ from tests.browser.lab import Notebook, settle, slider
 
 KERNEL = "[__import__('gc').collect(), __import__('psutil').Process().memory_info().rss][1]"
 MOVES = """async (handle, count) => {
-    const canvas = handle.closest(".ordviz").querySelector(".ordviz-canvas");
+    const canvas = handle.closest(".ordviz");
     for (let step = 0; step < count; step++) {
         const key = step % 100 < 50 ? "ArrowRight" : "ArrowLeft";
         handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
         do await new Promise(setTimeout); while (canvas.dataset.state !== "exact");
     }
 }"""
-# About as many widgets as an explorer has, to show what JupyterLab itself keeps of closed ones.
-BARE = """import ipywidgets as w
-for widget in bare:
-    widget.close()
-shared = {"layout": w.Layout(), "style": w.SliderStyle()}
-sliders = [w.IntSlider(**shared) for _ in range(17)]
-bare = [w.Box(sliders, layout=shared["layout"]), *sliders, *shared.values()]
-display(bare[0])"""
 FLAT = 1.1
 
 
@@ -53,12 +45,5 @@ def lines():
             for _ in range(count):
                 slider(notebook.explore("e.close()\ne = ov.explore()\ndisplay(e)"), "skew").hover()
 
-        def reopen_bare(count):
-            for _ in range(count):
-                notebook.run(BARE)
-                notebook.page.locator(".noUi-handle").last.wait_for()
-
         yield from growth(notebook, "updates", update, 200, 2000)
         yield from growth(notebook, "explorers opened and closed", reopen, 10, 200)
-        notebook.run("e.close()\nbare = []")
-        yield from growth(notebook, "sets of 20 bare ipywidgets", reopen_bare, 10, 200, None)

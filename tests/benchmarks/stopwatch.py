@@ -16,7 +16,7 @@ FIND_PEERS = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}
 # for that input has been laid out and painted.
 _STEPS = """async (input, [signs, pause, warning]) => {
     const output = input.closest(".jp-OutputArea-output");
-    const canvas = output.querySelector(".ordviz-canvas");
+    const canvas = output.querySelector(".ordviz");
     const peer = () => {
         const picture = output.querySelector(".peer-picture");
         return picture.querySelector("img")?.src ?? picture.textContent;
@@ -64,6 +64,11 @@ def lab():
         chromium(*UNTHROTTLED) as browser,
     ):
         yield browser, server
+
+
+def handle(page, key):
+    """A slider of ours, or of ipywidgets."""
+    return page.locator(f".ordviz-for-{key} :is([type=range], .noUi-handle)")
 
 
 def steps(control, signs, pause_ms=30, warning_ms=0):

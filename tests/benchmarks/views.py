@@ -4,8 +4,7 @@ import numpy as np
 
 import ordviz as ov
 from ordviz.views.controls import Choice, Slider
-from ordviz.views.offered import controls_of
-from ordviz.views.scene import Scene, views_of
+from ordviz.views.opening import open_view, views_of
 from tests.benchmarks.stopwatch import lab, steps, sweep
 from tests.benchmarks.table import at_most, plain
 from tests.browser.lab import Notebook, centre, settle, slider
@@ -25,17 +24,17 @@ COUNT_STEPS = """(canvas) => {
 
 def scenes():
     """(name, the model's code, scene) for each view; a scenario's views are timed on it alone."""
-    shared = views_of(eval(MODELS["scenario"]))
+    shared = views_of(eval(MODELS["scenario"])).values()
     for name, code in MODELS.items():
         model = eval(code, {"ov": ov})
-        for view in views_of(model):
+        for view in views_of(model).values():
             if name == "scenario" or view not in shared:
-                yield f"`{view.name}`, {name}", code, Scene.open(model, view.name)
+                yield f"`{view.name}`, {name}", code, open_view(model, view.name)
 
 
-def timed_slider(control, scene, element):
-    first, last = control.limits(scene)
-    room = last - control.position(scene)
+def timed_slider(control, element):
+    first, last = control.limits
+    room = last - control.position
     if room < 3:
         steps(element, [-1] * min(8, last - first))
     return sweep(element, min(max(room, 3), 15))
@@ -54,7 +53,7 @@ def timed_choice(explorer, element):
 def drag_at_display_rate(explorer, grip):
     """How many pointer moves, 16 ms apart, found their frame in hand and how many did not."""
     page, (x, y) = explorer.page, centre(grip.locator("path"))
-    explorer.locator(".ordviz-canvas").evaluate(COUNT_STEPS)
+    explorer.evaluate(COUNT_STEPS)
     page.mouse.move(x, y)
     page.wait_for_timeout(300)
     page.mouse.down()
@@ -70,13 +69,13 @@ def lines():
         main = sweep(slider(notebook.explore("e = ov.explore()\ne"), "means-1"))
         drawn = missed = 0
         for name, code, scene in scenes():
-            explorer = notebook.explore(
-                f"e.close()\ne = ov.explore({code}, {scene.view.name!r})\ne"
-            )
-            controls = [c for c in controls_of(scene) if not c.fold and c.drawn_ahead]
+            explorer = notebook.explore(f"e.close()\ne = ov.explore({code}, {scene.name!r})\ne")
+            controls = [
+                c for c in scene.controls.values() if not c.fold and getattr(c, "drawn_ahead", True)
+            ]
             sliders = [c for c in controls if isinstance(c, Slider)]
             if sliders:
-                time = timed_slider(sliders[0], scene, slider(explorer, sliders[0].key))
+                time = timed_slider(sliders[0], slider(explorer, sliders[0].key))
                 yield at_most(f"{name}: slider `{sliders[0].key}`", time, "main", main, 2)
             elif choice := next((c for c in controls if isinstance(c, Choice)), None):
                 time = timed_choice(explorer, explorer.locator(f".ordviz-for-{choice.key} select"))

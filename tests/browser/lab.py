@@ -20,6 +20,7 @@ LAPTOP = {"width": 1366, "height": 768}
 QUIET_SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
 }
+_THUMB = "(x) => x.type === 'range' ? (x.value - x.min) / (x.max - x.min) : null"
 _names = count()
 
 expect.set_options(timeout=20_000)
@@ -170,6 +171,17 @@ class Notebook:
         assert result["status"] == "ok", result["evalue"]
         return json.loads(bytes.fromhex(result["data"]["text/plain"].strip("'")))
 
+    def logged(self):
+        """What has reached JupyterLab's log console."""
+        self.command("logconsole:open")
+        self.page.locator(".jp-LogConsolePanel").wait_for()
+        entries = self.page.locator(".jp-LogConsolePanel .jp-OutputArea-output").all_inner_texts()
+        self.command("logconsole:open")
+        return entries
+
+    def save(self):
+        self.page.evaluate("panel.context.save()")
+
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=f"JupyterLab {theme.title()}")
         light = str(theme == "light").lower()
@@ -188,9 +200,7 @@ class Notebook:
 
 def settle(explorer):
     """Wait until the picture is Python's answer for where the controls stand."""
-    expect(explorer.locator(".ordviz-canvas")).to_have_attribute(
-        "data-state", "exact", timeout=60_000
-    )
+    expect(explorer).to_have_attribute("data-state", "exact", timeout=60_000)
 
 
 def texts(explorer):
@@ -199,7 +209,11 @@ def texts(explorer):
 
 
 def slider(explorer, key):
-    return explorer.locator(f".ordviz-for-{key} .noUi-handle")
+    return explorer.locator(f".ordviz-for-{key} [type=range]")
+
+
+def box(explorer, key):
+    return explorer.locator(f".ordviz-for-{key} [type=number]")
 
 
 def grip(explorer, key):
@@ -207,9 +221,11 @@ def grip(explorer, key):
 
 
 def centre(locator):
+    """The middle of an element; of a slider, its thumb."""
     locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    area, share = locator.bounding_box(), locator.evaluate(_THUMB)
+    x = area["width"] / 2 if share is None else 8 + share * (area["width"] - 16)
+    return area["x"] + x, area["y"] + area["height"] / 2
 
 
 def drag(locator, dx, dy=0, steps=8):

@@ -17,5 +17,5 @@ if __name__ == "__main__":
         Notebook(browser, server, device_scale_factor=1.5) as notebook,
     ):
         explorer = notebook.explore(CELL)
-        explorer.locator(".ordviz-for-skew .ordviz-label").wait_for()
+        explorer.locator(".ordviz-for-skew").wait_for()
         explorer.screenshot(path=Path(__file__).parents[2] / "docs/pictures/explorer.png")

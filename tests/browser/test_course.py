@@ -111,7 +111,7 @@ def test_every_exported_page_responds_with_no_network(site, offline):
         expect(explorers).to_have_count(sum("ov.explore(" in cell for cell in cells))
         for explorer in explorers.all():
             lab.settle(explorer)
-            if (controls := explorer.locator(".ordviz-control :is(input, select)")).count():
+            if (controls := explorer.locator(".ordviz-control :is([type=range], select)")).count():
                 before = explorer.locator(".ordviz-stage").inner_html()
                 controls.first.press("End")
                 if explorer.locator(".ordviz-stage").inner_html() == before:

@@ -6,11 +6,12 @@ from playwright.sync_api import expect
 
 import ordviz as ov
 from ordviz.drawing import svg
+from ordviz.views.opening import open_view
 from ordviz.views.scenario.presets import DEFAULT
-from ordviz.views.scene import Scene
 from tests.browser.lab import (
     Notebook,
     assert_accessible,
+    box,
     centre,
     drag,
     grip,
@@ -24,8 +25,8 @@ MAIN = "e = ov.explore()\ne"
 # Notes each picture that is presented as current, with where the controls stood at that moment.
 RECORD = """(root) => {
     window.seen = [];
-    const at = (key) => +root.querySelector(`.ordviz-for-${key} .noUi-handle`).ariaValueNow;
-    const canvas = root.querySelector(".ordviz-canvas");
+    const at = (key) => +root.querySelector(`.ordviz-for-${key} [type=number]`).value;
+    const canvas = root;
     new MutationObserver(() => {
         const lines = [...canvas.querySelectorAll("text")].map((line) => line.textContent);
         seen.push([canvas.dataset.state, at("skew"), at("means-1"), lines]);
@@ -34,12 +35,12 @@ RECORD = """(root) => {
 
 
 def expected_texts(scenario):
-    scene = Scene.open(DEFAULT).with_value(scenario)
+    scene = open_view(scenario, pair=("Blue", "Red"), window=(-80, 100))
     return [text for tag, _, text in svg.nodes(scene.chart()) if tag == "text"]
 
 
 def kernel_scenario(notebook):
-    return eval(notebook.evaluate("e.value.to_code()"))
+    return eval(notebook.evaluate("e.value.to_code()"), {"ov": ov})
 
 
 def assert_shows_pythons_numbers(notebook, explorer):
@@ -84,7 +85,7 @@ def test_grips_answer_to_keys_and_to_touch(notebook):
     ):
         touches = [{"x": at, "y": y} for at in points]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-    expect(explorer.locator(".ordviz-for-sds-1")).not_to_contain_text("SD 30,")
+    expect(box(explorer, "sds-1")).not_to_have_value("30")
     assert assert_shows_pythons_numbers(notebook, explorer).sds["Blue"] > 40
 
 
@@ -109,14 +110,14 @@ def test_no_stale_frame_passes_as_current_when_controls_alternate_on_a_slow_link
     assert {"ahead", "waiting", "exact"} == {state for state, *_ in seen}
     for state, skew, mean, lines in seen:
         if state != "waiting":
-            assert lines == expected_texts(DEFAULT.replace(skew=skew / 1000, means={"Blue": mean}))
+            assert lines == expected_texts(DEFAULT.replace(skew=skew, means={"Blue": mean}))
 
 
 def test_python_moves_the_picture_and_the_controls(notebook):
     explorer = notebook.explore(MAIN)
     moves = "[setattr(e, 'value', e.value.replace(means={'Red': m / 3})) for m in range(40)]"
     notebook.evaluate(moves)
-    expect(explorer.locator(".ordviz-for-means-0")).to_contain_text("Red: mean 13")
+    expect(box(explorer, "means-0")).to_have_value("13")
     assert assert_shows_pythons_numbers(notebook, explorer).means["Red"] == 13
 
 
@@ -162,7 +163,7 @@ def test_two_explorers_leave_each_other_alone_and_close(notebook):
     drag(grip(first, "means-0"), -40)
     assert assert_shows_pythons_numbers(notebook, first) != DEFAULT
     assert texts(second) == expected_texts(DEFAULT)
-    expect(second.locator(".ordviz-for-means-0")).to_contain_text("Red: mean 0")
+    expect(box(second, "means-0")).to_have_value("0")
     notebook.evaluate("e.close()")
     expect(notebook.page.locator(".ordviz-stage")).to_have_count(1)
 
@@ -180,7 +181,7 @@ def test_labels_stay_text_and_a_narrow_pane_reflows(notebook):
     )
     explorer = notebook.explore(code)
     assert set(labels) <= set(texts(explorer))
-    expect(explorer.locator(".ordviz-for-means-1 .ordviz-label")).to_have_text("$x$: mean 1")
+    expect(explorer.locator(".ordviz-for-means-1 .ordviz-label")).to_have_text("$x$: mean")
     expect(explorer.locator("img")).to_have_count(0)
     notebook.page.set_viewport_size({"width": 800, "height": 900})
     expect(explorer.locator("svg[viewBox^='0 0 400']")).to_be_visible()
@@ -205,7 +206,7 @@ def test_it_survives_a_reload_and_says_when_the_kernel_stops(browser, server):
         explorer = notebook.explore(MAIN)
         drag(grip(explorer, "means-1"), 30)
         before = assert_shows_pythons_numbers(notebook, explorer)
-        notebook.command("docmanager:save")
+        notebook.save()
         notebook.page.reload()
         notebook.wait_until_idle()
         assert assert_shows_pythons_numbers(notebook, explorer) == before
@@ -227,31 +228,10 @@ def test_it_survives_a_reload_and_says_when_the_kernel_stops(browser, server):
 )
 def test_each_scenario_view_responds(notebook, view, act, outcome):
     explorer = notebook.explore("e = ov.explore()\ne")
-    title = Scene.open(DEFAULT, view).view.title
+    title = open_view(DEFAULT, view).title
     before = texts(explorer)
     explorer.get_by_label("View", exact=True).select_option(title)
     expect(explorer.locator(".ordviz-stage text")).not_to_have_text(before)
     act(explorer)
     expect(explorer.locator(".ordviz-stage")).to_contain_text(outcome)
     assert_accessible(notebook.page)
-
-
-@pytest.mark.parametrize("controls", [["skew", "means-1"], None])
-def test_a_saved_page_moves_with_no_kernel_and_no_network(browser, tmp_path, controls):
-    explorer = ov.explore(controls=controls)
-    path = explorer.save_html(tmp_path / "saved.html")
-    explorer.close()
-    assert path.stat().st_size < 1_000_000
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
-        page.goto(path.as_uri())
-        root = page.locator(".ordviz")
-        settle(root)
-        assert texts(root) == expected_texts(DEFAULT)
-        page.locator(".ordviz-for-skew input").press("Home")
-        assert texts(root) == expected_texts(DEFAULT.replace(skew=-0.05))
-        drag(grip(root, "means-1"), 400)
-        skew = -0.05 if controls else 0
-        assert texts(root) == expected_texts(DEFAULT.replace(skew=skew, means={"Blue": 100}))
-        assert ("One control moves at a time" in root.inner_text()) == (controls is None)
-        assert_accessible(page)

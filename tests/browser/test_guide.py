@@ -18,12 +18,13 @@ class Screen:
         self.notebook, self.page = notebook, notebook.page
         self.root = self.page.locator(".ordviz-guide")
         self.list = self.root.get_by_role("listbox")
-        self.message = self.root.locator(".ordviz-message")
+        self.message = self.root.locator(".ordviz-prompt")
         self.picture = self.root.locator(".ordviz-stage")
         self.wait()
 
     def wait(self):
-        expect(self.root.locator(".ordviz-form")).to_have_attribute("data-state", "ready")
+        expect(self.button("Upload a file")).not_to_have_attribute("aria-busy", "true")
+        settle(self.root)
 
     def button(self, name):
         return self.root.get_by_role("button", name=name)
@@ -36,7 +37,7 @@ class Screen:
         self.wait()
 
     def menu(self, role):
-        return self.root.locator(f".ordviz-field-{role} select")
+        return self.root.locator(f".ordviz-for-column-{role} select")
 
     def pick(self, role, label):
         self.menu(role).select_option(label=label)
@@ -52,7 +53,6 @@ class Screen:
 
     def counts(self):
         self.wait()
-        settle(self.root)
         return self.notebook.evaluate("guide.value.counts.T.to_dict('list')")
 
 
@@ -109,7 +109,7 @@ def test_limesurvey_asks_for_the_order(screen, check_data):
         if screen.listed()[at][0] != label:
             screen.answer(label).drag_to(screen.list.get_by_role("option").nth(at))
     assert screen.listed() == order
-    assert not screen.picture.count() and screen.notebook.evaluate("guide.value") is None
+    assert screen.picture.is_hidden() and screen.notebook.evaluate("guide.value") is None
     screen.button("Use this order").click()
     assert [sum(both) for both in zip(*screen.counts().values(), strict=True)] == [2, 1, 16, 20]
 
@@ -144,7 +144,7 @@ def test_the_keyboard_does_everything_and_the_notebook_ignores_it(screen):
     screen.button("Put back").press("Enter")
     assert screen.counts() == {"Sales": [1, 0, 3], "Support": [0, 2, 2]}
     screen.button("Python code").press("Enter")
-    expect(screen.root.locator(".ordviz-recipe")).to_contain_text("['Satisfied', 'Neutral']")
+    expect(screen.root.locator(".ordviz-code")).to_contain_text("['Satisfied', 'Neutral']")
 
 
 def test_bad_input_is_explained_and_the_choices_stay(screen, tmp_path):
@@ -163,16 +163,14 @@ def test_bad_input_is_explained_and_the_choices_stay(screen, tmp_path):
     assert chosen == [("3", "10"), ("2", "10"), ("1", "10")]
     for name, cause in zip(list(files)[1:], ["that end in", "is empty", "damaged"], strict=True):
         screen.upload(tmp_path / name)
-        expect(screen.message.get_by_role("alert")).to_contain_text(cause)
-        assert not screen.picture.count() and screen.listed() == chosen
+        expect(screen.root.get_by_role("alert")).to_contain_text(cause)
+        assert screen.picture.is_visible() and screen.listed() == chosen
     assert_accessible(screen.page)
-    screen.button("Back to poll.csv").click()
-    expect(screen.picture).to_be_visible()
     faults = [("answer", "comment", "free text", "rating"), ("group", "site", "single", "team")]
     for role, bad, cause, good in faults:
         screen.pick(role, bad)
         expect(screen.message).to_contain_text(cause)
-        expect(screen.picture).to_have_count(0)
+        expect(screen.picture).to_be_hidden()
         screen.pick(role, good)
         assert screen.listed() == chosen
     expect(screen.picture).to_be_visible()

@@ -1,7 +1,5 @@
 """What the explorer and the guide say when the kernel goes away in mid-use."""
 
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.lab import Notebook, drag, grip, settle, texts
@@ -11,9 +9,8 @@ BOTH = "e = ov.explore()\ndisplay(e, ov.upload())"
 
 
 def assert_both_say(notebook, words):
-    expect(notebook.page.locator(".ordviz-status")).to_contain_text(words)
-    expect(notebook.page.locator(".ordviz-stage > svg")).to_have_css("opacity", "0.35")
-    expect(notebook.page.locator(".ordviz-progress")).to_contain_text(words)
+    expect(notebook.page.locator(".ordviz-status")).to_contain_text([words, words])
+    expect(notebook.page.locator(".ordviz-stage > svg").first).to_have_css("opacity", "0.35")
 
 
 def test_a_lost_connection_is_announced_and_use_resumes_after_it(browser, server):
@@ -21,22 +18,21 @@ def test_a_lost_connection_is_announced_and_use_resumes_after_it(browser, server
         link.slow = False
         with Notebook(browser, server, port=link.port) as notebook:
             explorer = notebook.explore(BOTH)
-            form, before = notebook.page.locator(".ordviz-form"), texts(explorer)
-            expect(form).to_have_attribute("data-state", "ready")
+            form, before = notebook.page.locator(".ordviz-guide"), texts(explorer)
+            expect(form).to_have_attribute("data-state", "exact")
             with link.cut():
                 assert_both_say(notebook, "Jupyter cannot be reached")
+                drag(grip(explorer, "means-1"), 30)
             settle(explorer)
-            expect(form).to_have_attribute("data-state", "ready")
+            expect(form).to_have_attribute("data-state", "exact")
             expect(notebook.page.locator(".ordviz [inert], .ordviz-stale")).to_have_count(0)
-            drag(grip(explorer, "means-1"), 30)
-            settle(explorer)
-            assert texts(explorer) != before
+            assert texts(explorer) != before and notebook.evaluate("e.value.means['Blue']") > 20
 
 
 def test_a_restart_from_elsewhere_is_announced(browser, server):
     with Notebook(browser, server) as notebook:
         notebook.explore(BOTH)
-        expect(notebook.page.locator(".ordviz-form")).to_have_attribute("data-state", "ready")
+        expect(notebook.page.locator(".ordviz-guide")).to_have_attribute("data-state", "exact")
         kernel = notebook.page.evaluate("panel.sessionContext.session.kernel.id")
         server.api(f"kernels/{kernel}/restart", "POST")
         assert_both_say(notebook, "the kernel has stopped")
@@ -48,5 +44,5 @@ def test_a_restart_leaves_the_controls_in_place(browser, server):
         height = controls.bounding_box()["height"]
         notebook.page.evaluate("panel.sessionContext.restartKernel()")
         assert_both_say(notebook, "the kernel has stopped")
-        expect(controls).to_have_class(re.compile("jupyter-widgets-disconnected"))
+        expect(notebook.page.get_by_text("This is how it was left")).to_be_visible()
         assert controls.bounding_box()["height"] == height

@@ -1,48 +1,47 @@
 import gc
-import json
+import re
 import subprocess
 import sys
 import weakref
-import zlib
+from base64 import b64decode
 from contextlib import closing
 from io import BytesIO
 
+import ipywidgets as widgets
 import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import ordviz as ov
-from ordviz.drawing import svg
 from ordviz.explorers import saved
 from ordviz.views.scenario.presets import DEFAULT
+from tests.explorers.person import unpacked
 from tests.views.contract import assert_code_rebuilds, still
+from tests.views.regression.regressions import people, wine
 
 
 @pytest.fixture
-def explorer(monkeypatch):
-    # Otherwise one pause on a busy machine would end the drawing ahead.
-    monkeypatch.setattr("ordviz.explorers.lookahead._TOO_SLOW", float("inf"))
-    with closing(ov.explore()) as opened:
-        yield opened
+def person(start):
+    return start(None)
 
 
-@pytest.fixture(scope="module")
-def countries():
-    return ov.compare(ov.dataset("immigration"), "policy", "country")
+@pytest.fixture
+def explorer(person):
+    return person.widget
 
 
-def unpacked(packed):
-    message, before = json.loads(zlib.decompress(packed)), []
-    for frame in message["frames"]:
-        before = frame["nodes"] = [node or before[i] for i, node in enumerate(frame["nodes"])]
-    return message
+def inside(page):
+    return unpacked(b64decode(re.search('data-frames="(.*?)"', page)[1]))
 
 
-def frames_sent(explorer):
-    sent = []
-    explorer._canvas.send = lambda _, buffers: sent.append(unpacked(buffers[0]))
-    return sent
+def frames_ahead(person):
+    """By control, era and position."""
+    return {
+        tuple(tag): frame
+        for chunk in person.ahead
+        for tag, frame in zip(chunk["tags"], chunk["frames"], strict=True)
+    }
 
 
 def test_a_widget_changes_the_value_and_tells_observers(explorer):
@@ -82,54 +81,115 @@ def test_a_threshold_pushed_past_its_neighbour_stops_short(explorer):
 def test_a_comparison_starts_from_the_fit_of_the_groups_picked(countries):
     with closing(ov.explore(countries, groups=["Canada", "Japan"])) as explorer:
         assert explorer.value == countries.scenario(["Canada", "Japan"])
-        explorer.move("thresholds-1", 2.2)
         explorer.move("groups-1", "Mali")
         assert explorer.value == countries.scenario(["Canada", "Mali"])
         explorer.move("groups", 5)
         explorer.move("means-4", 3)
         assert_code_rebuilds(explorer)
-        explorer.move("view", "skew")
-        assert list(explorer.value.means.values())[4] == 3
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("means-0", 2.75), ("sds-1", 0.001), ("means-1", -5000.5), ("skew", 0.31)]
+)
+def test_any_number_can_be_typed_exactly_even_past_its_slider(person, key, value):
+    person.do(key, value)
+    slider = person.widget.shown.controls[key]
+    assert slider.value == value == float(person.reads(key))
+    assert slider.reaches(value) or key == "sds-1"
+    assert_code_rebuilds(person.widget)
+
+
+def test_a_number_that_cannot_be_is_stopped_or_refused_in_words(person):
+    person.do("thresholds-0", 60)
+    assert person.reads("thresholds-0") == "4" and "cannot be 60" in person.screen["notice"]
+    person.do("means-0", "")
+    assert "“Red: mean” takes a number" in person.screen["error"] and person.reads("means-0") == "0"
+
+
+def test_a_drag_is_one_step_to_undo(person):
+    for gesture, positions in ((1, (11, 12, 13)), (2, (14, 15))):
+        for position in positions:
+            person.slide("means-1", position, gesture)
+    seen = []
+    for key in ("undo", "undo", "undo", "redo"):
+        person.do(key)
+        seen.append(person.widget.value.means["Blue"])
+    assert seen == [13, 10, 10, 13]
+    person.widget.move("skew", 0.01)
+    assert not person.control("redo")["enabled"]
+
+
+def test_input_that_was_made_while_the_kernel_was_busy_is_all_used_once(person):
+    inputs = [
+        {"key": "view", "value": "What a win probability is", "view": "main"},
+        {"key": "skew", "value": 0.02, "slid": True, "view": "main"},
+        *[{"key": "draw-one", "view": "win"}] * 2,
+    ]
+    for _ in ("sent", "sent again after an outage"):
+        person.tell(client=2, ticket=1, inputs=inputs)
+    explorer = person.widget
+    assert (explorer.view, explorer.value.skew, explorer.options["pairs"]) == ("win", 0.02, 12)
+
+
+def test_an_explorer_is_one_widget_until_a_control_is_asked_for(start):
+    before = len(open_widgets)
+    explorer = start(None).widget
+    assert "skew" in explorer.controls and len(open_widgets) == before + 2  # with its layout
+    own = widgets.FloatText()
+    widgets.link((explorer.controls.number("means-1"), "value"), (own, "value"))
+    menu, cut = explorer.controls["link"], explorer.controls["thresholds-2"]
+    own.value, menu.value = 12.5, "logistic (logit)"
+    assert explorer.value == DEFAULT.replace(means={"Blue": 12.5}, link="logit")
+    explorer.controls["undo"].click()
+    explorer.controls["undo"].click()
+    assert (own.value, menu.value) == (10, "normal (probit)")
+    explorer.move("categories", 2)
+    assert cut.disabled
+    for part in (own, own.layout, own.style):
+        part.close()
 
 
 def test_controls_limits_the_controls_and_the_grips():
     with closing(ov.explore(controls=["sds"])) as explorer:
-        assert set(explorer.controls) == {"sds-0", "sds-1", "reset", "pin"}
-        grips = unpacked(explorer._canvas.picture)["frames"][0]["handles"]
+        assert set(explorer.controls) == {"sds-0", "sds-1", "undo", "redo", "reset", "pin"}
+        grips = unpacked(explorer._picture)["frames"][0]["handles"]
         assert [grip["control"] for grip in grips] == ["sds-0", "sds-1"]
     with pytest.raises(ov.DataError, match=r"controls must be one of .*'skew'"):
         ov.explore(controls=["skw"])
 
 
-def test_frames_drawn_ahead_come_nearest_first_and_are_the_real_pictures(explorer):
-    sent = frames_sent(explorer)
-    explorer._on_message(None, {"look": "thresholds-1"}, [])
-    frames = {at: f for chunk in sent for at, f in zip(chunk["at"], chunk["frames"], strict=True)}
-    assert sorted(frames) == list(range(-14, 25))
-    assert {4, 6} & set(sent[0]["at"])
+def test_frames_drawn_ahead_come_nearest_first_and_are_the_real_pictures(person):
+    person.tell(look="thresholds-1")
+    frames = frames_ahead(person)
+    assert sorted(frames) == [("thresholds-1", 0, at) for at in range(-14, 25)]
+    assert {4, 6} & {at for *_, at in person.ahead[0]["tags"]}
     for position in (-14, 11):
-        explorer.controls["thresholds-1"].value = position
-        assert unpacked(explorer._canvas.picture)["frames"][0] == frames[position]
-    assert sum(len(chunk["at"]) for chunk in sent) == len(frames)
+        person.slide("thresholds-1", position)
+        assert person.frame == frames["thresholds-1", 0, position]
+        assert person.screen["eras"][1:] == ["thresholds-1", 0]
+    assert sum(len(chunk["tags"]) for chunk in person.ahead) == len(frames)
 
 
-def test_frames_are_drawn_again_when_another_control_moves(explorer):
-    sent = frames_sent(explorer)
-    explorer._on_message(None, {"look": "thresholds-1"}, [])
-    old = sent[0]["run"]
-    sent.clear()
-    explorer.controls["thresholds-2"].value = 9
-    assert {(chunk["run"] > old, chunk["positions"]["thresholds-2"]) for chunk in sent} == {
-        (True, 9)
-    }
-    assert max(at for chunk in sent for at in chunk["at"]) == 8
+def test_frames_are_drawn_again_when_another_control_moves(person):
+    person.tell(look="thresholds-1")
+    person.ahead.clear()
+    person.slide("thresholds-2", 9)
+    era = person.screen["eras"][0]
+    assert sorted(frames_ahead(person)) == [("thresholds-1", era, at) for at in range(-14, 9)]
+
+
+def test_at_rest_the_frames_beside_each_slider_are_sent(person):
+    person.tell(near=["skew", "means-1", "link"])
+    places = {(key, at) for key, _, at in frames_ahead(person)}
+    steps = -3, -2, -1, 1, 2, 3
+    assert places == {("skew", d) for d in steps} | {("means-1", 10 + d) for d in steps}
 
 
 def test_a_failure_in_a_callback_is_shown_and_undone(explorer, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(svg, "nodes", lambda chart: 1 / 0)
+        patch.setattr("ordviz.views.scenario.main.win_meters", lambda *_: 1 / 0)
         explorer.controls["skew"].value = 10
-    assert "ZeroDivisionError" in explorer.error == unpacked(explorer._canvas.picture)["error"]
+    assert "ZeroDivisionError" in explorer.error == unpacked(explorer._picture)["error"]
     assert explorer.value == DEFAULT and explorer.controls["skew"].value == 0
     explorer.controls["skew"].value = 5
     assert not explorer.error
@@ -139,7 +199,7 @@ def test_the_figure_and_the_still_say_what_the_screen_says(explorer):
     explorer.move("skew", -0.03)
     figure = explorer.figure()
     figure.savefig(BytesIO(), dpi=40)
-    nodes = unpacked(explorer._canvas.picture)["frames"][0]["nodes"]
+    nodes = unpacked(explorer._picture)["frames"][0]["nodes"]
     on_screen = {text for tag, _, text in nodes if tag == "text"}
     assert on_screen == {t.get_text() for t in figure.findobj(Text) if t.get_visible()} - {""}
     assert "mean −3.69" in on_screen and "mean −3.69" in still(explorer)
@@ -174,10 +234,22 @@ def test_a_page_that_would_be_too_big_is_refused_before_anything_is_written(
     assert not list(tmp_path.iterdir())
 
 
+def test_what_is_passed_on_unread_holds_no_rows(start, tmp_path):
+    rows = people().iloc[:80].assign(x=lambda rows: rows["x"].round(2) + 0.001234)
+    explorer = start(ov.fit("y ~ x", rows), "effects").widget
+    page = explorer.save_html(tmp_path / "page.html").read_text(encoding="utf-8")
+    frames = inside(page)["frames"]
+    secret = repr(float(rows["x"].iloc[7]))
+    assert secret in explorer.code()
+    for code in (explorer._still.bundle()["text/html"], "\n".join(frames[0]["code"])):
+        assert "ov.fit(" in code and secret not in code
+    assert "ov.dataset(" in start(wine()).widget._still.bundle()["text/html"]
+
+
 def test_two_long_lists_are_saved_one_at_a_time(countries, tmp_path):
     with closing(ov.explore(countries, "poll")) as explorer:
         page = explorer.save_html(tmp_path / "poll.html").read_text(encoding="utf-8")
-    assert "One control moves at a time" in page and len(page) < 1_000_000
+    assert "One control moves at a time" in inside(page)["note"] and len(page) < 1_000_000
 
 
 def test_models_load_no_drawing_or_formula_library():

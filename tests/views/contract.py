@@ -9,9 +9,9 @@ from matplotlib.text import Text
 import ordviz as ov
 from ordviz.drawing import svg
 from ordviz.drawing.chart import NARROW, WIDE
+from ordviz.explorers.frames import draw_frame
 from ordviz.views.controls import Button, Choice, Slider
-from ordviz.views.offered import controls_of
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view, view_of
 from tests.views.geometry import assert_tidy, words
 
 # Markup, mathtext and quotes, short enough that no view needs to cut them.
@@ -23,30 +23,40 @@ LONG = [
 ]
 
 
-def check_view(model, view, **options):
+def moved(view, key, position=None):
+    """The view after a slider or a list is put at a position, or a button is pressed."""
+    control = view.controls[key]
+    return view_of(view.after(control, None if position is None else control.at(position)))
+
+
+def check_view(model, name, **options):
     """Tidy at both widths in every state one control away, steady in a drag, and reproducible."""
-    scene = Scene.open(model, view, **options)
-    for width in (WIDE, NARROW):
-        opening = scene.chart(width)
-        assert_tidy(opening)
-        for control in controls_of(scene):
-            for moved in _one_move_away(scene, control):
-                chart = moved.chart(width)
-                assert_tidy(chart)
+    view = open_view(model, name, **options)
+    for key, control in view.controls.items():
+        for other in _one_move_away(view, control):
+            for width in (WIDE, NARROW):
+                assert_tidy(other.chart(width))
                 if isinstance(control, Slider):
-                    assert _frame_of(chart) == _frame_of(opening), f"{control.key} shifts the axes"
-    for slider in (c for c in controls_of(scene) if isinstance(c, Slider)):
-        first, last = slider.limits(scene)
-        direct, detour = slider.moved(scene, last), slider.moved(slider.moved(scene, first), last)
-        assert svg.nodes(direct.chart()) == svg.nodes(detour.chart()), f"{slider.key} has a memory"
-    with closing(ov.explore(model, view, **options)) as explorer:
+                    before, after = (_frame_of(each.chart(width)) for each in (view, other))
+                    assert before == after, f"{key} shifts the axes"
+    for width in (WIDE, NARROW):
+        assert_tidy(view.chart(width))
+    sliders = [key for key, control in view.controls.items() if isinstance(control, Slider)]
+    for key in sliders:
+        first, last = view.controls[key].limits
+        direct, detour = moved(view, key, last), moved(moved(view, key, first), key, last)
+        assert _as_sent(direct) == _as_sent(detour), f"{key} has a memory"
+    with closing(ov.explore(model, name, **options)) as explorer:
         explorer.pin()
-        for control in controls_of(scene):
-            if isinstance(control, Slider):
-                explorer.controls[control.key].value += 1
-                assert not explorer.error
-        assert_tidy(explorer.scene.chart())
+        for key in sliders:
+            explorer.controls[key].value += 1
+            assert not explorer.error
+        assert_tidy(explorer.shown.chart())
         assert_code_rebuilds(explorer)
+
+
+def _as_sent(view):
+    return draw_frame(view, list(view.controls.values()), WIDE)
 
 
 def assert_code_rebuilds(explorer):
@@ -58,12 +68,12 @@ def assert_code_rebuilds(explorer):
 
 def still(explorer):
     """The picture that a viewer with no kernel sees."""
-    return explorer._repr_mimebundle_()["image/svg+xml"]
+    return explorer._still.bundle()["image/svg+xml"]
 
 
 def assert_shows_as_typed(model, view, labels, **options):
     """Both painters show each label letter for letter."""
-    chart = Scene.open(model, view, **options).chart()
+    chart = open_view(model, view, **options).chart()
     in_svg = " ".join(ElementTree.fromstring(svg.document(chart)).itertext())
     figure = ov.plot(model, view, **options)
     figure.savefig(BytesIO(), dpi=40)
@@ -73,13 +83,13 @@ def assert_shows_as_typed(model, view, labels, **options):
         assert showing and not any(text.get_parse_math() for text in showing)
 
 
-def _one_move_away(scene, control):
+def _one_move_away(view, control):
     if isinstance(control, Slider | Choice):
-        first, last = control.limits(scene)
+        first, last = control.limits
         stride = max((last - first) // (3 if last - first > 12 else 12), 1)
-        positions = {*range(first, last, stride), last} - {control.position(scene)}
-        return [control.moved(scene, position) for position in positions]
-    return [control.moved(scene, None)] if isinstance(control, Button) else []
+        positions = {*range(first, last, stride), last} - {control.position}
+        return [moved(view, control.key, position) for position in positions]
+    return [moved(view, control.key)] if isinstance(control, Button) else []
 
 
 def _frame_of(chart):

@@ -73,16 +73,32 @@ class Arrangement:
     def exclude(self) -> list[Any]:
         return [label for step in self.left_out for label in step.labels]
 
-    def proposed_by(self, other: "Arrangement") -> "Arrangement | None":
-        """These answers in the order given to another question's, if it has them all."""
-        places = {key: at for at, step in enumerate(other.steps) for key in step.keys}
-        if not all(step.keys[0] in places for step in self.ranked):
-            return None
-        ranked = [
-            replace(step, is_out=other.steps[places[step.keys[0]]].is_out)
-            for step in sorted(self.ranked, key=lambda step: places[step.keys[0]])
-        ]
-        return replace(self, steps=(*ranked, *self.left_out))
+    @property
+    def keys(self) -> set[str]:
+        return {key for step in self.steps for key in step.keys}
+
+    def covering(self, found: "Arrangement") -> "Arrangement":
+        """With any answers that it lacks, as in a newer file. One to be ranked unsettles it."""
+        keys = self.keys
+        new = [step for step in found.steps if step.keys[0] not in keys]
+        is_settled = self.is_settled and all(step.is_out for step in new)
+        return Arrangement((*self.steps, *new), is_settled)
+
+    def suits(self, found: "Arrangement") -> bool:
+        """Whether it is a settled arrangement of the scale that another question has."""
+        theirs = Arrangement(tuple(found.ranked)).keys
+        if not (self.is_settled and theirs and theirs <= self.keys):
+            return False
+        # The words of a scale are its own, but 1 to 3 is no part of 1 to 5.
+        numbered = {step.keys[0] for step in self.ranked if leading_numbers(step.labels[:1])}
+        return numbered <= found.keys
+
+    def lent_to(self, found: "Arrangement") -> "Arrangement":
+        """For another question. An order against its own may be meant for one item, so is asked."""
+        lent = self.covering(found)
+        places = {step.keys[0]: at for at, step in enumerate(found.ranked)}
+        order = [places[key] for step in lent.ranked for key in step.keys if key in places]
+        return replace(lent, is_settled=not found.is_settled or order == sorted(order))
 
     def edits_for(self, step: Step) -> list[str]:
         """The names of the `EDITS` that would change something."""

@@ -1,82 +1,120 @@
-"""All that a person has chosen about one file, and the comparison that follows from it."""
+"""All that a person has chosen about their files, and what follows from it for the present one."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ordviz.data.answers.coding import AnswerSummary
 from ordviz.data.tallies import Tally, tally
+from ordviz.drawing.text import distinct_end
 from ordviz.errors import DataError
 from ordviz.explorers.guide.arrangement import Arrangement
-from ordviz.explorers.guide.columns import Columns, opening_columns
+from ordviz.explorers.guide.columns import ROLES, Columns, Table, opening_columns
 from ordviz.explorers.guide.origin import Origin
+from ordviz.frozen import FrozenMapping
 from ordviz.models.code import call
 from ordviz.models.comparison.model import Comparison, compare
+from ordviz.views.state import NOTHING
 
-_USUAL_FIT = {"link": "probit", "equal_variance": False, "level": 0.95}
+
+class Pick(NamedTuple):
+    """A column that a person gave a role, and the columns that they chose it from."""
+
+    role: str
+    column: Any
+    among: tuple[Any, ...]
+
+    def holds_for(self, origin: Origin) -> bool:
+        if self.column is None and self.role in ("weights", "counts"):
+            return True
+        if self.column is None or isinstance(self.column, Table):
+            return self.among == origin.columns
+        return self.column in origin.columns
 
 
+@dataclass(frozen=True)
 class Choices:
-    """The columns, and an arrangement for each answer column that has been worked on."""
+    """It holds no guess, so all of it can be carried to another question, sheet or file.
 
-    def __init__(
-        self, origin: Origin, order: Any = None, exclude: Any = None, **columns: Any
-    ) -> None:
-        self.origin = origin
-        self._fit: dict[str, Any] = {}
-        self._arranged: dict[Any, Arrangement] = {}
-        self._use(opening_columns(origin, columns))
-        if order is not None or exclude is not None:
-            self.arrange(Arrangement.stated(self.summary, order, exclude))
+    Attributes
+    ----------
+    picks
+        The latest first. Each role goes to its latest pick that the file has.
+    arranged
+        An arrangement for each question that has been worked on, the latest last.
+    """
 
-    def carried_to(self, origin: Origin) -> "Choices":
-        """The same choices on a corrected file or another sheet, if it has the same columns."""
+    origin: Origin
+    picks: tuple[Pick, ...] = ()
+    arranged: FrozenMapping[Arrangement] = NOTHING
+
+    def on(self, origin: Origin) -> "Choices":
+        return replace(self, origin=origin)
+
+    def picking(self, **columns: Any) -> "Choices":
+        """With roles given to columns, or to none."""
+        new = [Pick(role, column, self.origin.columns) for role, column in columns.items()]
+        return replace(self, picks=tuple(dict.fromkeys([*new, *self.picks])))
+
+    def arranging(self, arrangement: Arrangement) -> "Choices":
+        """With an arrangement of the present answers."""
+        others = {key: own for key, own in self.arranged.items() if key != self.question}
+        # Work on a column's answers makes it a choice, even if it was a guess.
+        picked = self.picking(answer=self.columns.answer)
+        return replace(picked, arranged=FrozenMapping(others | {self.question: arrangement}))
+
+    @cached_property
+    def picked(self) -> dict[str, Any]:
+        return {p.role: p.column for p in reversed(self.picks) if p.holds_for(self.origin)}
+
+    @cached_property
+    def columns(self) -> Columns:
+        return opening_columns(self.origin, self.picked)
+
+    @property
+    def question(self) -> Hashable:
+        """What the list of answers depends on."""
         columns = self.columns
-        named = {role: x for role, x in vars(columns).items() if x is not None}
-        needed = self.origin.columns if columns.is_table else named.values()
-        if columns.answer is None or not all(name in origin.columns for name in needed):
-            return Choices(origin)
-        if (own := self._arranged.get(self._question)) is None or not own.is_settled:
-            return Choices(origin, **vars(columns))
-        return Choices(origin, own.order, own.exclude, **vars(columns))
+        return (columns.answer, columns.group) if columns.is_table else columns.answer
 
-    def choose(self, **columns: Any) -> None:
-        """Give roles to columns, or to none."""
-        self._use(replace(self.columns, **columns))
+    @cached_property
+    def summary(self) -> AnswerSummary:
+        try:
+            return self.columns.summary(self.origin)
+        except DataError as error:
+            return AnswerSummary({}, problem=str(error))
 
-    @property
+    @cached_property
+    def found(self) -> Arrangement:
+        """The arrangement that the answers give by themselves."""
+        return Arrangement.found(self.summary)
+
+    @cached_property
+    def lender(self) -> Hashable:
+        """The latest other question on the same scale that was arranged, if this one was not."""
+        earlier = () if self.question in self.arranged else reversed(list(self.arranged.items()))
+        return next((key for key, own in earlier if own.suits(self.found)), None)
+
+    @cached_property
     def arrangement(self) -> Arrangement:
-        if self._question in self._arranged:
-            return self._arranged[self._question]
-        found = Arrangement.found(self.summary)
-        if found.is_settled:
-            return found
-        # The items of one question share their wording, so the last order given is a good start.
-        earlier = (own for own in reversed(self._arranged.values()) if own.is_settled)
-        return next(filter(None, map(found.proposed_by, earlier)), found)
+        if self.lender is not None:
+            return self.arranged[self.lender].lent_to(self.found)
+        own = self.arranged.get(self.question)
+        return self.found if own is None else own.covering(self.found)
 
-    @property
-    def is_arranged(self) -> bool:
-        return self._question in self._arranged
-
-    def arrange(self, arrangement: Arrangement | None) -> None:
-        """Keep an arrangement of the present answers. None goes back to the one found."""
-        self._arranged.pop(self._question, None)
-        if arrangement is not None:
-            self._arranged[self._question] = arrangement
-
-    def edit(self, action: str, key: str, onto: str) -> None:
-        """Use one of the list's tools, on the answer with this key where it needs one."""
-        now = self.arrangement
-        if action == "restore":
-            self.arrange(None)
-        elif action == "confirm":
-            self.arrange(replace(now, is_settled=True))
-        elif action == "reverse":
-            self.arrange(now.reversed())
-        elif action == "drop":
-            self.arrange(now.moved(now.step_with(key), now.step_with(onto)))
-        else:
-            self.arrange(now.edited(action, key))
+    def remarks(self) -> list[str]:
+        """Choices that are kept but cannot apply here, and one that was carried over."""
+        latest = {pick.role: pick for pick in reversed(self.picks)}
+        remarks = [
+            f"“{distinct_end(pick.column, 200)}” is not among these columns. Your choice is kept."
+            for role in ROLES
+            if role not in self.picked and (pick := latest.get(role))
+            if pick.column is not None and not isinstance(pick.column, Table)
+        ]
+        if self.lender is not None and self.arrangement != self.found:
+            remarks.append(f"Arranged as you did for “{distinct_end(self.lender, 260)}”.")
+        return remarks
 
     @property
     def missing(self) -> str | None:
@@ -85,49 +123,26 @@ class Choices:
             return "answer"
         return "group" if self.columns.group is None and not self.columns.is_table else None
 
-    def check_answers(self) -> None:
-        """Raise if the answer column cannot serve."""
-        if self.summary.problem:
-            raise DataError(self.summary.problem)
-
     def tally(self) -> Tally:
         data, names = self.columns.data(self.origin)
         return tally(data, **names, **self._ordering())
 
-    def compare(self) -> Comparison:
+    def compare(self, fit: dict[str, Any]) -> Comparison:
         data, names = self.columns.data(self.origin)
-        return compare(data, **names, **self._ordering(), **self._fit)
+        return compare(data, **names, **self._ordering(), **fit)
 
-    def keep_fit_of(self, comparison: Comparison) -> None:
-        """Use its link and its variances from now on."""
-        options = {name: getattr(comparison, name) for name in _USUAL_FIT}
-        self._fit = {name: value for name, value in options.items() if value != _USUAL_FIT[name]}
-
-    def code(self, shown: Comparison) -> str:
+    def code(self, shown: Comparison, fit: dict[str, Any]) -> str:
         """Statements that end by making ``comparison``."""
         names = self.columns.data(self.origin)[1]
         data = self.columns.data_code(self.origin)
-        made = call("ov.compare", data, **names, **self._ordering(), **self._fit)
+        made = call("ov.compare", data, **names, **self._ordering(), **fit)
         if self.origin.file is not None:
-            return f"{self.origin.code()}\ncomparison = {made}"
+            return f"{self.origin.code()}\ncomparison = {made}\n"
         recipe = "".join(f"# {line}\n" for line in f"comparison = {made}".split("\n"))
         return (
             f"# From your DataFrame, here called survey:\n{recipe}\n"
-            f"# Or from its counts alone:\ncomparison = {shown.to_code()}"
+            f"# Or from its counts alone:\ncomparison = {shown.to_code()}\n"
         )
-
-    @property
-    def _question(self) -> Any:
-        """What the list of answers depends on."""
-        columns = self.columns
-        return (columns.answer, columns.group) if columns.is_table else columns.answer
-
-    def _use(self, columns: Columns) -> None:
-        self.columns = columns
-        try:
-            self.summary = columns.summary(self.origin)
-        except DataError as error:
-            self.summary = AnswerSummary({}, problem=str(error))
 
     def _ordering(self) -> dict[str, Any]:
         arrangement = self.arrangement

@@ -11,7 +11,7 @@ from ordviz.checks import one_of
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import AnswerSummary, summarize_answers
 from ordviz.data.answers.ordering import names_a_scale
-from ordviz.data.groups import code_groups
+from ordviz.data.groups import compared_groups
 from ordviz.data.sampling import as_amounts, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_sideways
 from ordviz.errors import DataError
@@ -81,7 +81,7 @@ class Columns:
             people = row_sizes(frame, self.counts, self.weights).people
             if self.group is None:
                 return people
-            return people * (code_groups(lb.column(frame, self.group, "group"))[0] >= 0)
+            return people * (compared_groups(lb.column(frame, self.group, "group")).codes >= 0)
         except DataError:
             return None  # The comparison will name the fault; the answers stay listed meanwhile.
 

@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from ordviz.data.columns import ColumnGuesses, guess_columns
 from ordviz.data.files.reading import read, sheet_names
 from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
 from ordviz.models.code import literal
+from ordviz.views.state import NOTHING
 
 File = Path | io.BytesIO
 
@@ -24,12 +27,16 @@ class Origin:
     frame: pd.DataFrame
     file: File | None = None
     sheets: tuple[str, ...] = ()
+    options: FrozenMapping[str] = NOTHING  # of `read`, as a person chose them
 
     @classmethod
     def open(
-        cls, data: pd.DataFrame | str | os.PathLike[str] | io.BytesIO, sheet: str | int | None
+        cls,
+        data: pd.DataFrame | str | os.PathLike[str] | io.BytesIO,
+        sheet: str | int | None,
+        liking: str | None = None,
     ) -> "Origin":
-        """With no `sheet` named, a workbook opens on its first one that has two usable columns."""
+        """With no `sheet`, a workbook opens on the one it is `liking`, or its first useful one."""
         if isinstance(data, pd.DataFrame):
             if sheet is not None:
                 raise DataError("A DataFrame has no sheets. Leave sheet= out, or pass a path.")
@@ -39,7 +46,7 @@ class Origin:
         file = data if isinstance(data, io.BytesIO) else Path(data)
         sheets = tuple(sheet_names(file))
         if sheet is None and len(sheets) > 1:
-            for name in sheets:
+            for name in sorted(sheets, key=lambda name: name != liking):
                 with suppress(DataError):
                     origin = cls(read(file, sheet=name), file, sheets)
                     if origin.guesses.answers and origin.guesses.groups:
@@ -47,17 +54,31 @@ class Origin:
             sheet = sheets[0]
         return cls(read(file, sheet=sheet), file, sheets)
 
-    def on_sheet(self, sheet: str) -> "Origin":
+    @classmethod
+    def read_with(cls, file: File, **options: Any) -> "Origin":
+        return cls(read(file, **options), file, tuple(sheet_names(file)), FrozenMapping(options))
+
+    def reread(self, **options: str) -> "Origin":
+        """The same file on another sheet, or in another encoding."""
         assert self.file is not None
-        return Origin(read(self.file, sheet=sheet), self.file, self.sheets)
+        return Origin.read_with(self.file, **self._reading() | options)
+
+    @property
+    def doubtful_encoding(self) -> str | None:
+        """The encoding in use, unless the file's own bytes leave no doubt of it."""
+        found = self.frame.attrs.get("encoding", "utf") if self.file else "utf"
+        return found if "encoding" in self.options or not found.startswith("utf") else None
+
+    def _reading(self) -> dict[str, str]:
+        return {**self.options, **({} if self.sheet is None else {"sheet": self.sheet})}
 
     @cached_property
     def guesses(self) -> ColumnGuesses:
         return guess_columns(self.frame)
 
     @cached_property
-    def columns(self) -> list[object]:
-        return self.frame.columns.unique().tolist()
+    def columns(self) -> tuple[object, ...]:
+        return tuple(self.frame.columns.unique())
 
     @property
     def name(self) -> str:
@@ -75,8 +96,7 @@ class Origin:
     def code(self) -> str:
         """A statement that reads the file into ``survey``."""
         is_path = isinstance(self.file, Path)
-        sheet = "" if self.sheet is None else f", sheet={literal(self.sheet)}"
+        options = "".join(f", {name}={literal(x)}" for name, x in self._reading().items())
         advice = "" if is_path else "# An upload is not saved: put the file beside this notebook.\n"
-        return (
-            f"{advice}survey = ov.read({literal(str(self.file if is_path else self.name))}{sheet})"
-        )
+        path = literal(str(self.file if is_path else self.name))
+        return f"{advice}survey = ov.read({path}{options})"

@@ -1,17 +1,12 @@
-// Whether the kernel can still answer, for the hosts that need one.
+// What a live widget needs of JupyterLab beyond its model. Other front ends do without.
 
 /** "lost" lasts until the server is back; "stopped" is for good.
  * @typedef {"" | "lost" | "stopped"} Outage */
 
-const OUTAGES = {
-  lost: "Disconnected: Jupyter cannot be reached. Check the network, or start Jupyter again.",
-  stopped: "Disconnected: the kernel has stopped. Run the cell again.",
-};
-
 /** Report each change of outage, until the signal aborts.
  * @param {any} model @param {AbortSignal} signal @param {(outage: Outage) => void} report */
 function watchKernel(model, signal, report) {
-  const kernel = model.widget_manager.kernel;
+  const kernel = model.widget_manager?.kernel;
   if (!kernel) return;
   /** @type {Outage} */
   let outage = "";
@@ -28,5 +23,16 @@ function watchKernel(model, signal, report) {
   for (const source of [kernel.statusChanged, kernel.connectionStatusChanged, kernel.iopubMessage, kernel.disposed]) {
     source.connect(check);
     signal.addEventListener("abort", () => source.disconnect(check));
+  }
+}
+
+/** After a reload JupyterLab forgets which output a display ID names, so the kernel cannot update a still.
+ * @param {any} model @param {string} name @param {Record<string, string>} data */
+function replaceStill(model, name, data) {
+  for (const { outputs } of model.widget_manager?.context?.model.cells ?? []) {
+    for (let at = 0; at < (outputs?.length ?? 0); at++) {
+      const isOurs = `${outputs.get(at).data["text/html"]}`.includes(`ordviz-still-${name}"`);
+      if (isOurs) outputs.set(at, { output_type: "display_data", data, metadata: {} });
+    }
   }
 }

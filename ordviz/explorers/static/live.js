@@ -1,184 +1,269 @@
-// The host in a notebook. The controls are ipywidgets; this script watches their models, and shows
-// a frame only when it was drawn for exactly the positions that they all have now.
-
-/** @typedef {Record<string, number>} Positions */
+// The host in a notebook. It queues input for the kernel, and shows a frame as current only when it
+// was drawn for exactly the state that the queue leads to.
 
 const DIM_AFTER = 350;
-const GIVE_UP_AFTER = 3000;
-const NARROW_BELOW = 540;
-const SILENT = "Waiting for the kernel, which is busy or disconnected. This picture is out of date.";
+const EXPLAIN_AFTER = 3000;
+const SEND_AFTER = 30; // when the frame is in hand, painting it comes before telling Python
+const OVERTAKE_AFTER = 150; // how long moves wait for the answer to earlier ones
+const AT_REST_AFTER = 120;
+const STILL_DUE_AFTER = 700;
+const NO_CHANGE = ["room", "code", "report"]; // input that leaves the state as it is
+
+/** @typedef {{input: Input, buffers: ArrayBuffer[], ticket: number, answer: (ack: any) => void}} Entry */
+
+/** Input from the moment that it is made until Python has answered it. None is ever dropped. */
+class Queue {
+  /** @param {any} model */
+  constructor(model) {
+    this.model = model;
+    this.client = Math.random();
+    this.ticket = this.timer = 0;
+    /** @type {Entry[]} */
+    this.entries = [];
+  }
+
+  /** @param {Input} input @param {ArrayBuffer[]} buffers */
+  add(input, buffers) {
+    const last = this.entries.at(-1);
+    // Only the end of a run of moves matters.
+    if (last && !last.ticket && input.gesture && last.input.key === input.key) this.entries.pop();
+    return new Promise((answer) => this.entries.push({ input, buffers, ticket: 0, answer }));
+  }
+
+  /** @param {number} delay */
+  sendWithin(delay) {
+    if (!delay) return this.send();
+    this.timer ||= window.setTimeout(() => this.send(), delay);
+  }
+
+  get isAwaiting() {
+    return !!this.entries[0]?.ticket;
+  }
+
+  send() {
+    this.timer = (clearTimeout(this.timer), 0);
+    const unsent = this.entries.filter((entry) => !entry.ticket);
+    if (!unsent.length) return;
+    this.ticket++;
+    for (const entry of unsent) entry.ticket = this.ticket;
+    this.post(this.ticket);
+  }
+
+  /** @param {number} ticket */
+  post(ticket) {
+    const entries = this.entries.filter((entry) => entry.ticket === ticket);
+    const message = { client: this.client, ticket, inputs: entries.map((entry) => entry.input) };
+    this.model.send(message, undefined, entries.flatMap((entry) => entry.buffers));
+  }
+
+  /** After an outage. Python knows by the tickets which of it is new. */
+  sendAgain() {
+    for (const ticket of new Set(this.entries.map((entry) => entry.ticket))) if (ticket) this.post(ticket);
+  }
+
+  /** @param {{client?: number, ticket: number}} ack */
+  answered(ack) {
+    while (ack.client === this.client && this.isAwaiting && this.entries[0].ticket <= ack.ticket) this.entries.shift()?.answer(ack);
+  }
+}
 
 /** @param {{model: any, el: HTMLElement}} view */
-function render({ model, el }) {
-  const ending = new AbortController();
-  const viewId = Math.random();
-  /** @type {Map<string, any>} */
-  let widgets = new Map();
-  /** Python's newest answer. @type {{epoch: number, positions: Positions, frames: Frame[]} | null} */
+export function render({ model, el }) {
+  const queue = new Queue(model);
+  const still = `.ordviz-still-${model.get("_still_name")}`;
+  const hiding = add(el, "style", "style");
+  add(el, "style", "style", STYLES);
+  const screen = new ExplorerScreen(el, pass);
+  const { signal } = screen.ending;
+  const showForm = form.attach?.(screen);
+  /** Python's newest answer. @type {any} */
   let latest = null;
-  /** Frames along one control. @type {{run: number, epoch: number, control: string, positions: Positions, frames: Map<number, Frame>} | null} */
-  let ahead = null;
-  let [looking, showingAhead] = ["", false];
+  /** @type {any} */
+  let reply = null;
+  /** @type {Description[]} */
+  let formParts = [];
+  /** Frames along each control. @type {Map<string, {era: number, frames: Map<number, Frame>}>} */
+  const ahead = new Map();
+  let [looking, isShowingAhead, isInView, askedNear, room] = ["", false, false, "", 0];
   /** @type {Outage} */
   let outage = "";
   /** @type {number[]} */
-  let timers = [];
+  const waitTimers = [], restTimers = /** @type {number[]} */ ([]);
   let inOrder = Promise.resolve();
 
-  const trait = (/** @type {any} */ widget) => (widget.has("_options_labels") ? "index" : "value");
-  /** @type {Host} */
-  const host = {
-    position: (key) => widgets.get(key)?.get(trait(widgets.get(key))),
-    move(key, position) {
-      const widget = widgets.get(key);
-      if (!widget || outage || position === host.position(key)) return;
-      widget.set(trait(widget), position);
-      widget.save_changes();
-    },
-    pick(key, option) {
-      const index = widgets.get(key)?.get("_options_labels").indexOf(option);
-      if (index >= 0) host.move(key, index);
-    },
-    askForCode: () => model.send({ code: viewId }),
-  };
-  const picture = new Picture(el, host, ending.signal);
+  /** @type {Send} */
+  function pass(input, buffers = []) {
+    if (outage === "stopped") return;
+    if (input.key === "code" && !screen.code.hidden) return screen.showCode("");
+    const answer = queue.add(input, buffers);
+    const isDrawn = refresh();
+    queue.sendWithin(!input.gesture ? 0 : queue.isAwaiting ? OVERTAKE_AFTER : isDrawn ? SEND_AFTER : 0);
+    return answer;
+  }
 
-  /** @param {Positions} positions */
-  const matches = (positions, except = "") =>
-    Object.entries(positions).every(([key, at]) => key === except || at === host.position(key));
+  /** @param {string} key */
+  const eraOf = (key) => (key === latest.eras[1] ? latest.eras[2] : latest.eras[0]);
 
-  function refresh(answered = false) {
-    if (!latest) return;
-    const exact = matches(latest.positions);
-    const held = ahead?.epoch === latest.epoch && matches(ahead.positions, ahead.control);
-    const frame = exact ? latest.frames[0] : held && ahead?.frames.get(host.position(ahead.control));
+  /** The frame for all the input so far, if there is one in hand. @param {Input[]} moves */
+  function frameAfter(moves) {
+    const { key, position } = moves[moves.length - 1];
+    const isOneRun = moves.length === 1 || moves.every((move) => move.slid && move.key === key);
+    const held = ahead.get(key);
+    return isOneRun && position !== undefined && held?.era === eraOf(key) ? held?.frames.get(position) : undefined;
+  }
+
+  function refresh(isAnswer = false) {
+    if (!latest) return false;
+    const inputs = queue.entries.map((entry) => entry.input);
+    const moves = inputs.filter(({ key }) => !NO_CHANGE.includes(key));
+    const drawn = moves.length ? frameAfter(moves) : undefined;
+    const isCurrent = !moves.length || !!drawn;
     // With no frame, an answer to earlier input is progress, unless a later frame is already up.
-    if (frame || (answered && !showingAhead)) picture.show(frame || latest.frames[0]);
-    if (frame) showingAhead = !exact;
-    if (frame || answered) stopWaiting();
-    if (!frame && !timers.length) wait();
-    el.dataset.state = outage ? "disconnected" : exact ? "exact" : frame ? "ahead" : "waiting";
+    const isKept = !isCurrent && (isShowingAhead || !isAnswer) && screen.picture.frame && latest.frames[0];
+    if (isCurrent) isShowingAhead = !!drawn;
+    const pending = new Set(inputs.map(({ key }) => key));
+    const tools = latest.tools.map((/** @type {Description} */ tool) => (moves.length && tool.key !== "redo" ? { ...tool, enabled: true } : tool));
+    const kept = isKept && { .../** @type {Frame} */ (screen.picture.frame), controls: latest.frames[0].controls };
+    screen.show(drawn ?? (kept || latest.frames[0]), tools, pending);
+    showForm?.(formParts, pending);
+    if (isCurrent || isAnswer) stopWaiting();
+    if (!isCurrent && !waitTimers.length && !outage) wait();
+    const state = outage ? "disconnected" : !moves.length ? "exact" : drawn ? "ahead" : "waiting";
+    assign(el, { "data-state": state });
+    setText(hiding, outage ? `${still} > img{display:none}` : `${still}{display:none}`);
+    rest();
+    return !!drawn;
   }
 
   function wait() {
-    timers = [
+    waitTimers.push(
       window.setTimeout(() => el.classList.add("ordviz-stale"), DIM_AFTER),
-      window.setTimeout(() => setText(picture.status, outage ? OUTAGES[outage] : SILENT), GIVE_UP_AFTER),
-    ];
+      window.setTimeout(() => queue.entries[0]?.buffers.length || explain(WORDS.silent), EXPLAIN_AFTER),
+    );
   }
 
   function stopWaiting() {
-    timers.splice(0).forEach(clearTimeout);
+    waitTimers.splice(0).forEach(clearTimeout);
     el.classList.toggle("ordviz-stale", !!outage);
-    setText(picture.status, outage && OUTAGES[outage]);
+    explain(outage && WORDS[outage]);
   }
 
-  /** @param {any} widget @param {number} position @param {{updated_view?: unknown}} cause */
-  function onInput(widget, position, cause) {
-    const key = [...widgets].find(([, other]) => other === widget)?.[0] ?? "";
-    const limits = picture.frame?.limits[key];
-    // Only a person's move is held to the limits: Python's may come before the limits that go with it.
-    if (limits && cause.updated_view && position !== clamp(position, limits)) {
-      return widget.set("value", clamp(position, limits));
-    }
-    if (ahead && key !== ahead.control && position !== ahead.positions[key]) ahead = null;
-    refresh();
+  /** Over the picture, or in its place at the top. @param {string} words */
+  function explain(words) {
+    if (words === screen.cover.textContent) return;
+    setText(screen.cover, words);
+    setText(screen.status, words);
+    screen.status.classList.toggle("ordviz-spoken", !!words && !screen.body.hidden);
   }
 
-  /** @param {Record<string, string>} ids */
-  async function watch(ids) {
-    const found = await Promise.all(Object.values(ids).map((id) => model.widget_manager.get_model(id)));
-    for (const widget of widgets.values()) widget.off(null, onInput);
-    widgets = new Map(Object.keys(ids).map((key, i) => [key, found[i]]));
-    if (!ending.signal.aborted) for (const widget of found) widget.on(`change:${trait(widget)}`, onInput);
+  function rest() {
+    restTimers.splice(0).forEach(clearTimeout);
+    if (outage || queue.entries.length) return;
+    restTimers.push(window.setTimeout(checkStill, STILL_DUE_AFTER));
+    if (isInView) restTimers.push(window.setTimeout(askForNear, AT_REST_AFTER));
   }
 
-  /** @param {BlobPart} bytes @param {(message: any) => unknown} use */
-  function receive(bytes, use) {
-    const message = unpack(bytes);
-    // A failure means that the widgets were replaced meanwhile, and a newer picture is on its way.
-    inOrder = inOrder.then(async () => void (await use(await message))).catch(console.debug);
+  function checkStill() {
+    const shown = /** @type {HTMLElement | null} */ (document.querySelector(still));
+    if (shown && Number(shown.dataset.serial) < latest.eras[0]) model.send({ still: true });
   }
 
+  /** Ask for the frames next to every slider in sight, so that a first touch finds them. */
+  function askForNear() {
+    const sliders = [...screen.controls.parts].filter(([, part]) => part.move && !part.el.closest("details:not([open])"));
+    const near = [...new Set([...sliders.map(([key]) => key), ...(screen.picture.frame?.handles ?? []).map((grip) => grip.control)])];
+    if (near.length && askedNear !== (askedNear = `${latest.eras[0]} ${near}`)) model.send({ near });
+  }
+
+  /** @param {Promise<any>} message @param {(message: any) => void} use */
+  function inTurn(message, use) {
+    inOrder = inOrder.then(async () => signal.aborted || void use(await message)).then(() => {}, console.error);
+  }
+
+  /** @type {unknown} */
+  let formBytes = null;
   function onPicture() {
-    receive(model.get("picture"), async (message) => {
-      if (message.epoch !== latest?.epoch) {
-        await watch(message.widgets);
-        [looking, showingAhead] = ["", false];
+    const [picture, bytes] = [model.get("_picture"), model.get("_form")];
+    if (!picture.byteLength) return;
+    const parts = bytes && bytes !== formBytes ? unpack((formBytes = bytes)) : null;
+    inTurn(Promise.all([unpack(picture), parts]), ([message, described]) => {
+      if (message.eras[0] !== latest?.eras[0]) {
+        screen.showCode("");
+        if (!message.eras[1]) [looking, isShowingAhead] = ["", false];
       }
-      latest = message;
-      setText(picture.error, message.error);
+      [latest, formParts] = [message, described?.parts ?? formParts];
+      queue.answered(message.ack);
       refresh(true);
+      screen.say(message.error || message.notice, !!message.error);
+      if (!queue.isAwaiting && !isShowingAhead) queue.send();
+      useReply();
+      measure();
     });
   }
 
-  /** @param {{code?: string, for?: number}} content @param {DataView<ArrayBuffer>[]} buffers */
+  /** What was asked for comes before the picture that answers the asking, and waits for it. */
+  function useReply() {
+    if (!reply || queue.entries.some(({ input }) => input.key === reply.key)) return;
+    if (reply.key === "code") screen.showCode(reply.text);
+    else download(reply.name, new Blob([reply.text], { type: "text/html" }));
+    reply = null;
+  }
+
+  /** @param {any} content @param {DataView<ArrayBuffer>[]} buffers */
   function onMessage(content, buffers) {
-    if (content.code) return content.for === viewId && picture.showCode(content.code);
-    receive(buffers[0], ({ epoch, control, positions, run, at, frames }) => {
-      if (!ahead || ahead.run !== run) ahead = { run, epoch, control, positions, frames: new Map() };
-      for (const [i, position] of at.entries()) ahead.frames.set(position, frames[i]);
-      refresh();
+    if (content.still) return replaceStill(model, model.get("_still_name"), content.still);
+    if (content.client) return void (content.client === queue.client && (reply = content));
+    inTurn(unpack(buffers[0]), ({ tags, frames }) => {
+      tags.forEach((/** @type {[string, number, number]} */ [key, era, position], /** @type {number} */ i) => {
+        if (ahead.get(key)?.era !== era) ahead.set(key, { era, frames: new Map() });
+        ahead.get(key)?.frames.set(position, frames[i]);
+      });
+      if (el.dataset.state === "waiting") refresh();
     });
   }
 
   /** Ask for the frames along whatever is hovered, focused or touched. @param {Event} event */
   function look(event) {
     if (event.type === "pointermove" && /** @type {PointerEvent} */ (event).buttons) return;
-    // A key's first press is answered soonest if nothing goes before it.
-    if (event.type === "keydown" && !(/** @type {KeyboardEvent} */ (event).repeat)) return;
-    const target = /** @type {Element} */ (event.target).closest("[data-control], .ordviz-control");
+    const target = /** @type {Element} */ (event.target).closest("[data-control], .ordviz-controls .ordviz-control");
     const key = target?.getAttribute("data-control") ?? target?.className.match(/ordviz-for-(\S+)/)?.[1];
-    if (!key || key === looking || outage || !widgets.has(key)) return;
-    looking = key;
-    model.send({ look: key });
+    if (key && key !== looking && !outage) model.send({ look: (looking = key) });
   }
 
-  watchKernel(model, ending.signal, (now) => {
+  /** Tell Python how much room the picture has, when that has changed. */
+  function measure() {
+    const width = screen.canvas.clientWidth;
+    const isInLimits = latest && latest.room[0] <= width && width < latest.room[1];
+    if (width && latest && width !== room && !isInLimits) pass({ key: "room", value: width });
+    if (latest) room = width;
+  }
+
+  watchKernel(model, signal, (now) => {
     outage = now;
-    el.previousElementSibling?.toggleAttribute("inert", !!outage);
+    for (const list of screen.lists) list.el.toggleAttribute("inert", outage === "stopped");
+    if (!outage) queue.sendAgain();
     stopWaiting();
     refresh();
   });
-
-  // ipywidgets draws the controls, and later still gives them their classes, in its own time.
-  const arrivals = new MutationObserver(labelControls);
-  function labelControls() {
-    const controls = el.previousElementSibling;
-    if (controls) arrivals.observe(controls, { childList: true, subtree: true, attributeFilter: ["class"] });
-    picture.showLabels();
-  }
-  const resizes = new ResizeObserver(() => {
-    const root = el.parentElement;
-    if (!root || !el.clientWidth) return;
-    for (const type of ["pointermove", "pointerdown", "focusin", "keydown", "keyup"]) {
-      root.addEventListener(type, look, { capture: true, signal: ending.signal });
-    }
-    arrivals.observe(root, { childList: true });
-    labelControls();
-    if (outage || model.get("narrow") === el.clientWidth < NARROW_BELOW) return;
-    model.set("narrow", el.clientWidth < NARROW_BELOW);
-    model.save_changes();
+  for (const type of /** @type {const} */ (["pointermove", "pointerdown", "focusin"])) screen.on(type, look);
+  screen.on("toggle", rest);
+  const resizes = new ResizeObserver(measure);
+  const sightings = new IntersectionObserver((seen) => {
+    isInView = seen[seen.length - 1].isIntersecting;
+    if (latest) rest();
   });
-
-  resizes.observe(el);
-  model.on("change:picture", onPicture);
+  resizes.observe(screen.canvas);
+  sightings.observe(el);
+  model.on("change:_picture", onPicture);
   model.on("msg:custom", onMessage);
   onPicture();
 
   return () => {
-    ending.abort();
-    // JupyterLab holds on to closed widgets, so leave it nothing heavy to hold.
-    el.replaceChildren();
-    picture.marks.replaceChildren();
-    picture.frame = latest = ahead = null;
-    arrivals.disconnect();
-    resizes.disconnect();
-    timers.forEach(clearTimeout);
-    for (const widget of widgets.values()) widget.off(null, onInput);
-    model.off("change:picture", onPicture);
+    queue.send();
+    screen.close();
+    for (const observer of [resizes, sightings]) observer.disconnect();
+    for (const timer of [...waitTimers, ...restTimers]) clearTimeout(timer);
+    model.off("change:_picture", onPicture);
     model.off("msg:custom", onMessage);
   };
 }
-
-export default { render };

@@ -1,56 +1,71 @@
-// The host in a saved page. The controls are plain inputs, and every frame is in the file.
+// The host in a saved page. Every frame is in the file, and a place there is a sheet and some moves.
 
-/** @typedef {{key: string, stops: number[], start: number}} SavedControl */
+/** @typedef {[sheet: string, moves: [key: string, position: number][]]} Place */
 
 /** @param {HTMLElement} root */
 async function start(root) {
   const saved = await unpack(Uint8Array.from(atob(root.dataset.frames ?? ""), (c) => c.charCodeAt(0)));
-  /** @type {SavedControl[]} */
-  const controls = saved.controls;
+  const nameOf = (/** @type {Place} */ [sheet, moves]) => JSON.stringify([sheet, moves.map(String).sort()]);
   /** @type {Map<string, Frame>} */
-  const frames = new Map(saved.states.map((/** @type {string} */ state, /** @type {number} */ i) => [state, saved.frames[i]]));
-  const inputs = controls.map(({ key }) => /** @type {HTMLInputElement | HTMLSelectElement} */ (root.querySelector(`.ordviz-for-${key} :is(input, select)`)));
-  const indexOf = (/** @type {string} */ key) => controls.findIndex((control) => control.key === key);
-  let positions = controls.map((control) => control.start);
+  const frames = new Map(saved.places.map((/** @type {Place} */ place, /** @type {number} */ i) => [nameOf(place), saved.frames[i]]));
+  /** @type {Place} */
+  const opening = ["", []];
+  /** The places so far, the present one at `now`. */
+  let [places, now, lastGesture] = [[opening], 0, ""];
+  const screen = new ExplorerScreen(root, use);
 
   function show() {
-    inputs.forEach((input, i) => {
-      if (input instanceof HTMLSelectElement) input.selectedIndex = positions[i];
-      else input.value = `${controls[i].stops.indexOf(positions[i])}`;
-    });
-    picture.show(/** @type {Frame} */ (frames.get(positions.join())));
+    const frame = /** @type {Frame} */ (frames.get(nameOf(places[now])));
+    const { stops } = saved.sheets[places[now][0]];
+    const isOff = (/** @type {Description} */ { key }) => !(key in stops || key === saved.presets);
+    /** @type {Description[]} */
+    const controls = frame.controls.map((control) => ({ ...control, isOff: isOff(control) }));
+    if (saved.note) controls.push({ kind: "words", key: "note", name: saved.note, fold: "", look: "aside" });
+    /** @type {Record<string, boolean>} */
+    const can = { undo: now > 0, redo: now < places.length - 1, reset: nameOf(places[now]) !== nameOf(opening) };
+    const tools = saved.tools.map((/** @type {Description} */ tool) => ({ ...tool, enabled: can[tool.key] }));
+    screen.show({ ...frame, controls }, tools, new Set());
   }
 
-  /** @type {Host} */
-  const host = {
-    position: (key) => positions[indexOf(key)],
-    move(key, wanted) {
-      const i = indexOf(key);
-      const distance = (/** @type {number} */ stop) => Math.abs(stop - wanted);
-      let stop = controls[i].stops.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-      // A key press asks for one step, which may be less than the way to the next stop.
-      if (stop === positions[i] && wanted !== stop && !picture.drag) {
-        stop = controls[i].stops[controls[i].stops.indexOf(stop) + Math.sign(wanted - stop)] ?? stop;
+  /** Where input leads: to the nearest value that has a frame. @param {Input} input @returns {Place} */
+  function placeFor({ key, value, position, slid }) {
+    const [sheet, moves] = places[now];
+    if (key === "reset") return opening;
+    if (key === saved.presets) return [value in saved.sheets ? value : "", []];
+    const { stops, starts, joint } = saved.sheets[sheet];
+    /** @type {[position: number, value: any][]} */
+    const own = stops[key];
+    const distance = (/** @type {any[]} */ [, stop]) => (typeof stop === "number" ? Math.abs(stop - value) : Number(stop !== value));
+    let at = own.indexOf(own.reduce((a, b) => (distance(b) < distance(a) ? b : a)));
+    const here = moves.find((move) => move[0] === key)?.[1] ?? starts[key];
+    // A key press asks for one step, which may be less than the way to the next stop.
+    if (slid && !screen.gesture.isHeld && own[at][0] === here) at = clamp(at + Math.sign(Number(position) - here), [0, own.length - 1]);
+    const others = joint ? moves.filter((move) => move[0] !== key) : [];
+    return [sheet, own[at][0] === starts[key] ? others : [...others, [key, own[at][0]]]];
+  }
+
+  /** @type {Send} */
+  function use(input) {
+    const { key, gesture, value } = input;
+    if (key === "code") return screen.showCode(screen.code.hidden ? (screen.picture.frame?.code?.join("\n") ?? "") : "");
+    if (key === "undo" || key === "redo") {
+      [now, lastGesture] = [clamp(now + (key === "undo" ? -1 : 1), [0, places.length - 1]), ""];
+    } else if (value !== "") {
+      const next = placeFor(input);
+      if (frames.has(nameOf(next)) && nameOf(next) !== nameOf(places[now])) {
+        const isSameStep = gesture && lastGesture === `${key} ${gesture}`;
+        places = [...places.slice(0, isSameStep ? now : now + 1), next];
+        [now, lastGesture] = [places.length - 1, `${key} ${gesture}`];
       }
-      const next = controls.map((control, j) => (j === i ? stop : saved.joint ? positions[j] : control.start));
-      if (frames.has(next.join())) positions = next;
-      show();
-    },
-    pick(key, option) {
-      const select = inputs[indexOf(key)];
-      const index = select instanceof HTMLSelectElement ? Array.from(select.options, (o) => o.textContent).indexOf(option) : -1;
-      if (index >= 0) host.move(key, index);
-    },
-    askForCode: () => picture.showCode(`# The state in which this page opens.\n${saved.code}`),
-  };
-  const canvas = /** @type {HTMLElement} */ (root.querySelector(".ordviz-canvas"));
-  const picture = new Picture(canvas, host, new AbortController().signal);
-  inputs.forEach((input, i) => {
-    const chosen = () => (input instanceof HTMLSelectElement ? input.selectedIndex : controls[i].stops[Number(input.value)]);
-    input.addEventListener("input", () => host.move(controls[i].key, chosen()));
-  });
+    }
+    screen.showCode("");
+    show();
+    const shown = screen.picture.frame?.controls.find((control) => control.key === key);
+    screen.say(shown?.kind === "slider" && !input.slid && Number(shown.text) !== value ? saved.rounded : "", false);
+  }
+
   show();
-  canvas.dataset.state = "exact";
+  root.dataset.state = "exact";
 }
 
 for (const root of document.querySelectorAll(".ordviz[data-frames]")) start(/** @type {HTMLElement} */ (root));

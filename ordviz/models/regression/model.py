@@ -325,16 +325,16 @@ class Regression(LatentLine):
         """The equation, estimates and notes, as text."""
         return repr(self)
 
-    def to_code(self, data: str | None = None) -> str:
+    def to_code(self, data: str | None = None, *, rows: bool = True) -> str:
         """A Python expression, using `ov` and `pd`, that repeats this fit.
 
         It names the bundled dataset or holds the rows, unless `data` names a DataFrame to use.
-        With too many rows to write out it uses one called ``data``, and says so in a comment.
+        With too many rows, or with ``rows=False``, it uses one called ``data``, and says so.
         """
         if data is not None and not (isinstance(data, str) and data.isidentifier()):
             raise DataError(f"data= takes the name of a variable, not {data!r}.")
         recipe = self._recipe
-        source, recipe = (data, recipe) if data else data_source(self.fitted.data, recipe)
+        source, recipe = (data, recipe) if data else data_source(self.fitted.data, recipe, rows)
         options = {"link": self.link, "thresholds": self.structure, "intercept": self.intercept}
         return recipe.to_code(source, options | {"level": self.level})
 

@@ -21,17 +21,17 @@ _MOST_VALUES = 20_000
 _PLAIN_PARTS = "categories", "answer_parts", "predictors", "left_out"
 
 
-def data_source(data: Observations, recipe: Recipe) -> tuple[str, Recipe]:
+def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[str, Recipe]:
     """An expression for a frame, and the recipe that makes the same fit of that frame."""
     for name, entry in catalogue().items():
         if entry["answer"] == data.answer_name and _is_dataset(name, data, recipe):
             return f"ov.dataset({literal(name)})", recipe
     cells = _cells(data)
-    if len(cells) * (len(data.predictors) + cells.shape[1] - 2) > _MOST_VALUES:
+    if not with_rows or len(cells) * (len(data.predictors) + cells.shape[1] - 2) > _MOST_VALUES:
         used = [data.answer_name, *data.predictors, recipe.counts, recipe.weights]
         needed = literal([name for name in used if name is not None])
         return (
-            "# Too many rows to write out. First load the DataFrame that was fitted as `data`.\n"
+            "# The rows are not written out. First load the DataFrame that was fitted as `data`.\n"
             f"# It needs the columns {needed}.\ndata"
         ), recipe
     names = {role: role for role in cells.columns.intersection(["counts", "weights"])}

@@ -18,7 +18,7 @@ from ordviz.pages.report.findings import Findings
 from ordviz.pages.report.people import about, pair_sizes, source
 from ordviz.pages.report.skew import SkewFindings
 from ordviz.pages.report.tables import tables
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view
 
 
 def report_page(
@@ -73,5 +73,5 @@ def _pictures(findings: Findings, skew: SkewFindings | None) -> dict[str, list[M
 
 def _picture(comparison: Comparison, view: str, **options: Any) -> list[Markup]:
     """A view laid out for a page, and again for a phone."""
-    scene = Scene.open(comparison, view, **options)
-    return [Markup(svg.document(scene.chart(width))) for width in (WIDE, NARROW)]
+    opened = open_view(comparison, view, **options)
+    return [Markup(svg.document(opened.chart(width))) for width in (WIDE, NARROW)]

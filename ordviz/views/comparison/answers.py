@@ -1,6 +1,6 @@
 """The answers as they were given: stacked bars, and one pair's cumulative curves."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,12 +12,11 @@ from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel,
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, shorten
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.models.comparison.model import Comparison
 from ordviz.models.rescoring import signs_at_cuts
-from ordviz.views.checks import Pair
-from ordviz.views.comparison.options import Groups, figures_of, pair_colors, pair_positions
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import columns_for, roster, whole_width
 from ordviz.views.comparison.stacks import stacked_bars
+from ordviz.views.controls import Choice, Control
 from ordviz.views.wording import DETAIL_ROOM, brief, quoted
 
 SORTS = {
@@ -30,53 +29,72 @@ PARTS = {"bars and curves": "both", "bars": "bars", "cumulative curves": "cumula
 _SHAPES: tuple[Symbol, ...] = ("circle", "diamond")
 
 
-def answers_chart(
-    comparison: Comparison,
-    width: int,
-    *,
-    groups: Groups,
-    search: str,
-    pair: Pair,
-    sort: str,
-    show: str,
-) -> Chart:
+@dataclass(frozen=True)
+class AnswersOptions:
+    sort: str = "mean_score"
+    show: str = "both"
+
+    def __post_init__(self) -> None:
+        one_of("sort", self.sort, SORTS.values())
+        one_of("show", self.show, PARTS.values())
+
+
+class Answers(Listing[AnswersOptions]):
     """Each group's answers as diverging bars, beside two groups' cumulative curves. Curves that
     never cross mean dominance: no scoring of the answers can reverse the two.
     """
-    figures = figures_of(comparison, groups)
-    a, b = pair_positions(figures, pair)
-    colors = pair_colors(comparison, figures, a, b)
-    listed = roster(figures, _sort_key(figures, sort), search)
-    if one_of("show", show, PARTS.values()) == "bars":
-        chart = Chart(width, *_extremes_sentences(figures))
-    else:
-        chart = Chart(width, *_dominance_sentences(figures, a, b))
-    page = whole_width(chart, chart.top, 300)
-    if show == "cumulative":
-        _curves(chart, page, figures, a, b, colors)
-        return chart
-    beside = show == "both" and not chart.narrow
-    two_columns = columns_for(chart, listed) == 2
-    top = category_key(chart, figures.categories, page, numbered=show == "both") + 8
-    side = (210 if two_columns else 290) if beside else 0
-    height = 445 if len(listed.rows) > 10 else 270
-    area = Box(MARGIN, top, page.width - side, height)
-    marked = colors if show == "both" else None
-    control = "pair-0" if marked and len(figures) > 2 else ""
-    fattest = height if beside else 52
-    stacked_bars(chart, figures, listed, area, marked=marked, control=control, fattest=fattest)
-    if beside:
-        _curves(
-            chart, Box(area.right + 12, top, side - 12, min(height, 340)), figures, a, b, colors
+
+    name, title, own = "answers", "The answers", AnswersOptions
+    shared = (*Listing.shared, "pair")
+
+    def draw(self, width: int) -> Chart:
+        figures, search, sort, show = (
+            self.figures,
+            self.search,
+            self.options.sort,
+            self.options.show,
         )
-    elif show == "both":
-        _curves(chart, page._replace(top=chart.height + 12, height=250), figures, a, b, colors)
-    footnote(chart, listed.note)
-    return chart
+        a, b = map(figures.position, self.pair)
+        colors = self.pair_colors(a, b)
+        listed = roster(figures, _sort_key(figures, sort), search)
+        if show == "bars":
+            chart = Chart(width, *_extremes_sentences(figures))
+        else:
+            chart = Chart(width, *_dominance_sentences(figures, a, b))
+        page = whole_width(chart, chart.top, 300)
+        if show == "cumulative":
+            _curves(chart, page, figures, a, b, colors)
+            return chart
+        beside = show == "both" and not chart.narrow
+        two_columns = columns_for(chart, listed) == 2
+        top = category_key(chart, figures.categories, page, numbered=show == "both") + 8
+        side = (210 if two_columns else 290) if beside else 0
+        height = 445 if len(listed.rows) > 10 else 270
+        area = Box(MARGIN, top, page.width - side, height)
+        marked = colors if show == "both" else None
+        control = "pair-0" if marked and len(figures) > 2 else ""
+        fattest = height if beside else 52
+        stacked_bars(chart, figures, listed, area, marked=marked, control=control, fattest=fattest)
+        if beside:
+            _curves(
+                chart, Box(area.right + 12, top, side - 12, min(height, 340)), figures, a, b, colors
+            )
+        elif show == "both":
+            _curves(chart, page._replace(top=chart.height + 12, height=250), figures, a, b, colors)
+        footnote(chart, listed.note)
+        return chart
+
+    def offer(self) -> list[Control]:
+        return [
+            *self.pair_controls(),
+            Choice("sort", "Sort by", *self.option("sort"), SORTS),
+            Choice("show", "Show", *self.option("show"), PARTS),
+            *self.search_box(),
+        ]
 
 
 def _sort_key(figures: GroupFigures, sort: str) -> Floats:
-    if one_of("sort", sort, SORTS.values()) == "given":
+    if sort == "given":
         return -np.arange(len(figures), dtype=float)
     return figures.shares[:, 0] if sort == "bottom_share" else figures[sort]
 

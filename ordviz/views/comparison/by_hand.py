@@ -1,30 +1,37 @@
 """Fitting by hand: move the curves until the bars meet the observed shares."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 from ordviz.drawing.chart import MARGIN, Axis, Box, Chart
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.text import number, percent
 from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
+from ordviz.models.comparison.examples import crossing_pair
 from ordviz.models.comparison.hand_fitting import Target, blank_guess, target_of
-from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Window, checked_window
-from ordviz.views.comparison.options import figures_of, telling_pair
+from ordviz.views.checks import Window
+from ordviz.views.comparison.figures import figures_of
+from ordviz.views.controls import Control, button
 from ordviz.views.memory import remembered
-from ordviz.views.scenario.options import MOST_GROUPS, hues_of, latent_window, shown_scenario
+from ordviz.views.scenario import parts
+from ordviz.views.scenario.editing import window_for
 from ordviz.views.scenario.rows import curves_and_bars
-from ordviz.views.scene import Options
+from ordviz.views.scenario.what_if import WhatIf
+from ordviz.views.state import Model, State
+from ordviz.views.view import NoOptions
 from ordviz.views.wording import DETAIL_ROOM, brief, quoted
 
 _AT_THE_TOP = 0.005  # of log-likelihood: nearer than this, the readouts cannot tell a difference
 _CLOSE = 2.0
 
-_target = remembered(target_of)
+_target, _crossing_pair = remembered(target_of), remembered(crossing_pair)
+_blank_guess = remembered(lambda comparison: blank_guess(comparison, comparison.tally.groups))
 
 
-def target(comparison: Comparison, scenario: Scenario) -> Target:
+def target(comparison: Any, scenario: Scenario) -> Target:
     """The counts that a scenario is meant to fit, and the best fit to them."""
     if len(scenario.categories) != len(comparison.categories):
         raise DataError(
@@ -34,50 +41,86 @@ def target(comparison: Comparison, scenario: Scenario) -> Target:
     return _target(comparison, scenario.groups, scenario.link)
 
 
-def few_groups(model: Comparison, _: Options) -> list[Hashable]:
-    """Every group if there are three at most, or else a pair that differs in spread."""
-    groups = figures_of(model).groups
-    return list(groups if 2 <= len(groups) <= 3 else telling_pair(model, {})[::-1])
-
-
-def first_guess(model: Comparison, options: Options) -> Scenario:
-    groups = figures_of(model, options["groups"]).groups
-    if len(groups) > MOST_GROUPS:
-        raise DataError(f"groups must name 2 to {MOST_GROUPS} groups, not {len(groups)}.")
-    return blank_guess(model, groups)
-
-
-def window_for_both(model: Comparison, options: Options) -> Window:
-    """Room for the first guess and for the best fit."""
-    guess = shown_scenario(model, options)
-    both = guess, target(model, guess).best or guess
-    lows, highs = zip(*(latent_window(each, {"scenario": None}) for each in both), strict=True)
-    return min(lows), max(highs)
-
-
-def by_hand_chart(scenario: Scenario, width: int, *, source: Comparison, window: Window) -> Chart:
+class ByHand(WhatIf[NoOptions]):
     """Move means, spreads and thresholds until the model's bars meet the observed shares, with a
     log-likelihood meter to say how near you are. Then reveal the best fit.
     """
-    goal = target(source, scenario)
-    observed = goal.counts / goal.counts.sum(axis=1, keepdims=True)
-    loglik = goal.loglik_of(scenario)
-    short = max(goal.loglik - loglik, 0.0)
-    misses = abs(scenario.latent.probabilities - observed)
-    row, k = divmod(int(misses.argmax()), misses.shape[1])
-    detail = "Every bar meets its observed share."
-    if misses[row, k] >= 0.005:
-        detail = (
-            f"The largest miss is {quoted(scenario.categories[k], DETAIL_ROOM)} for "
-            f"{brief(scenario.groups[row])}: {percent(scenario.latent.probabilities[row, k])} in "
-            f"the model, {percent(observed[row, k])} observed."
-        )
-    if goal.best is None:
-        detail += " These answers have no best fit: the meter can near its end but never reach it."
-    chart = Chart(width, _headline(goal, short), detail, hues_of(source, scenario.groups))
-    _meter(chart, goal, loglik, short)
-    curves_and_bars(chart, scenario, checked_window(window), observed)
-    return chart
+
+    name, title = "by_hand", "Fit by hand"
+    shared = ("groups", "scenario")
+    axis = use = "by hand"  # a guess is no what-if of the fit, so its edits are its own
+
+    @classmethod
+    def suits(cls, model: Model) -> bool:
+        return len(figures_of(model)) >= 2
+
+    @property
+    def edited(self) -> str:
+        return ""
+
+    def unedited(self) -> Scenario:
+        return _blank_guess(self.state.model)
+
+    def usual_groups(self) -> tuple[Hashable, ...]:
+        """Every group if there are three at most, or else a pair that differs in spread."""
+        figures = figures_of(self.state.model)
+        return figures.groups if len(figures) <= 3 else _crossing_pair(figures)[::-1]
+
+    def refuse_missing(self, groups: Sequence[Hashable]) -> None:
+        """Any group can be fitted by hand."""
+
+    @property
+    def goal(self) -> Target:
+        return target(self.state.model, self.value)
+
+    def usual_window(self) -> Window:
+        """Room for the guess and for the best fit."""
+        lows, highs = zip(*map(window_for, (self.value, self.goal.best or self.value)), strict=True)
+        return min(lows), max(highs)
+
+    def draw(self, width: int) -> Chart:
+        scenario, goal = self.value, self.goal
+        observed = goal.counts / goal.counts.sum(axis=1, keepdims=True)
+        loglik = goal.loglik_of(scenario)
+        short = max(goal.loglik - loglik, 0.0)
+        fitted = scenario.latent.probabilities
+        misses = abs(fitted - observed)
+        row, k = divmod(int(misses.argmax()), misses.shape[1])
+        detail = "Every bar meets its observed share."
+        if misses[row, k] >= 0.005:
+            detail = (
+                f"The largest miss is {quoted(scenario.categories[k], DETAIL_ROOM)} for "
+                f"{brief(scenario.groups[row])}: {percent(fitted[row, k])} in "
+                f"the model, {percent(observed[row, k])} observed."
+            )
+        if goal.best is None:
+            detail += (
+                " These answers have no best fit: the meter can near its end but never reach it."
+            )
+        chart = Chart(width, _headline(goal, short), detail, self.hues)
+        _meter(chart, goal, loglik, short)
+        curves_and_bars(chart, scenario, self.window, observed)
+        return chart
+
+    def offer(self) -> list[Control]:
+        reveal = button("reveal", "Reveal the best fit", self._revealed)
+        return [
+            *parts.group_pickers(self),
+            *parts.group_sliders(self),
+            *([reveal] if self.goal.best else []),
+            *parts.scale_controls(self),
+        ]
+
+    def _revealed(self) -> State:
+        """The best fit, with the attempt that it replaces left as a ghost."""
+        best, edits = self.goal.best, self.edits
+        if best is None or best == self.value:
+            return self.state
+        return self.edit(
+            means=FrozenMapping({**edits.means, **best.means}),
+            sds=FrozenMapping({**edits.sds, **best.sds}),
+            thresholds=FrozenMapping({len(best.categories): best.thresholds}),
+        ).but(pin=self.state.pin or self.state)
 
 
 def _headline(goal: Target, short: float) -> str:

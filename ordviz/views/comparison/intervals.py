@@ -1,5 +1,6 @@
 """Each group's middle 95% of latent values, over the thresholds."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -13,9 +14,8 @@ from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import decimals_for, number, text_width
 from ordviz.drawing.theme import category_colors
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.models.comparison.model import Comparison
 from ordviz.views.checks import Window
-from ordviz.views.comparison.options import Groups, figures_of
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import Roster, RowList, roomy_ticks, roster, whole_width
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
@@ -23,6 +23,7 @@ from ordviz.views.comparison.stacks import (
     assumed_spread,
     why_unplaced,
 )
+from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
 from ordviz.views.wording import brief, latent_tip_number
 
@@ -37,29 +38,45 @@ BAND_ROOM = 20  # pixels above the panels, for the answers' names
 _FARTHEST = 7  # in typical SDs beyond the outer thresholds
 
 
-def intervals_chart(
-    comparison: Comparison, width: int, *, groups: Groups, search: str, sort: str
-) -> Chart:
+@dataclass(frozen=True)
+class IntervalsOptions:
+    sort: str = "mean"
+
+    def __post_init__(self) -> None:
+        one_of("sort", self.sort, SORTS)
+
+
+class Intervals(Listing[IntervalsOptions]):
     """Where the middle 95% of each group's people lie on the latent scale, over the thresholds
     that cut it into answers. Sorting by the mean, either end or the spread gives different orders.
     """
-    figures = figures_of(comparison, groups)
-    column, heading, *_ = SORTS[one_of("sort", sort, SORTS)]
-    if not figures.placed.any():
-        return answers_instead(comparison, figures, width, search)
-    chart = Chart(width, *_sentences(figures, sort))
-    listed = roster(figures, figures[column], search)
-    top = category_key(chart, figures.categories, whole_width(chart, chart.top), numbered=True)
-    area = whole_width(chart, top + 6 + BAND_ROOM)
-    decimals = latent_decimals(figures)
-    values = {at: number(figures[column][at], decimals) for at in listed.rows}
-    after = max(text_width(text, 14) for text in (*values.values(), heading)) + 8
-    rows = latent_bars(chart, figures, listed, area, after=after)
-    rows.heading(heading, after)
-    for row in rows:
-        rows.write_after(row, values[row.group], after)
-    footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
-    return chart
+
+    name, title, own = "intervals", "The middle 95%", IntervalsOptions
+
+    def draw(self, width: int) -> Chart:
+        comparison, figures, search = self.comparison, self.figures, self.search
+        sort = self.options.sort
+        column, heading, *_ = SORTS[sort]
+        if not figures.placed.any():
+            return answers_instead(comparison, figures, width, search)
+        chart = Chart(width, *_sentences(figures, sort))
+        listed = roster(figures, figures[column], search)
+        top = category_key(chart, figures.categories, whole_width(chart, chart.top), numbered=True)
+        area = whole_width(chart, top + 6 + BAND_ROOM)
+        decimals = latent_decimals(figures)
+        values = {at: number(figures[column][at], decimals) for at in listed.rows}
+        after = max(text_width(text, 14) for text in (*values.values(), heading)) + 8
+        rows = latent_bars(chart, figures, listed, area, after=after)
+        rows.heading(heading, after)
+        for row in rows:
+            rows.write_after(row, values[row.group], after)
+        footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
+        return chart
+
+    def offer(self) -> list[Control]:
+        sorts = dict(zip(("mean", "lower end", "upper end", "spread"), SORTS, strict=True))
+        sort = Choice("sort", "Sort by", *self.option("sort"), sorts)
+        return [sort, *self.search_box(), *self.spreads_choice()]
 
 
 @remembered

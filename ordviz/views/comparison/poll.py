@@ -1,25 +1,28 @@
 """A class's counts, analysed as they are typed."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from ordviz.data.typed import EXAMPLE
 from ordviz.drawing.annotations import category_key, footnote
 from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, number_axis
 from ordviz.drawing.marks import Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, shorten
 from ordviz.models import estimates
-from ordviz.models.comparison.model import Comparison
-from ordviz.models.comparison.notes import SATURATED
 from ordviz.models.comparison.polling import sturdier_fit
 from ordviz.models.estimates import WinProbability
 from ordviz.models.rescoring import signs_at_cuts
-from ordviz.views.checks import Pair
+from ordviz.views.comparison.figures import figures_of
 from ordviz.views.comparison.intervals import BAND_ROOM, latent_bars
-from ordviz.views.comparison.options import figures_of, pair_colors, pair_positions
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import MOST_IN_ONE_COLUMN, roster
 from ordviz.views.comparison.stacks import NO_FIGURES, stacked_bars
+from ordviz.views.comparison.typed import typed_in, with_typed
+from ordviz.views.controls import Control, TextBox, button
 from ordviz.views.memory import remembered
+from ordviz.views.view import NoOptions
 from ordviz.views.wording import brief, percent_tick
 
 _FALLBACK = (
@@ -31,48 +34,76 @@ _FALLBACK = (
 _sturdier = remembered(sturdier_fit)
 
 
-def poll_chart(comparison: Comparison, width: int, *, search: str, pair: Pair) -> Chart:
+class Poll(Listing[NoOptions]):
     """Type or paste each group's counts, and the analysis follows every keystroke: the answers,
     the latent fit, and both win probabilities. The smallest table still gives what it can.
     """
-    fit = _sturdier(comparison) or comparison
-    figures = figures_of(fit)
-    a, b = pair_positions(figures, pair)
-    if fit.win_probability(*pair, scale="observed").estimate < 0.5:
-        a, b = b, a
-    ahead, behind = figures.groups[a], figures.groups[b]
-    wins = {scale: fit.win_probability(ahead, behind, scale) for scale in ("observed", "latent")}
-    gaps = figures.above[a] - figures.above[b]
-    called = brief(figures.called(a)), brief(figures.called(b))
-    chart = Chart(width, *_sentences(*called, wins["observed"], gaps))
-    page = Box(MARGIN, chart.top, width - 2 * MARGIN, 0)
-    as_typed = -np.arange(len(figures), dtype=float)
-    listed = roster(
-        figures, as_typed if len(figures) <= MOST_IN_ONE_COLUMN else figures["mean_score"], search
-    )
-    with_latent = len(listed.rows) <= MOST_IN_ONE_COLUMN and bool(figures.placed.any())
-    beside = with_latent and not chart.narrow
-    top = category_key(chart, figures.categories, page, numbered=with_latent) + 14
-    area = Box(MARGIN, top + 14 + BAND_ROOM * beside, page.width * (0.55 if beside else 1), 170)
-    chart.title("The answers", MARGIN, top, area.width)
-    marked = pair_colors(comparison, figures, a, b)
-    control = "pair-0" if len(figures) > 2 else ""
-    stacked_bars(chart, figures, listed, area, marked=marked, control=control, as_counts=True)
-    if with_latent:
-        if beside:
-            area = area._replace(left=area.right + 24, width=page.width - area.width - 28)
-        else:
-            top = chart.height + 16
-            area = area._replace(top=top + 14 + BAND_ROOM, width=area.width - 6)
-        chart.title("The middle 95% on the hidden scale", area.left, top, area.width)
-        latent_bars(chart, figures, listed, area, named=not beside)
-    verdict = fit.versus(behind).at[ahead, "verdict"]
-    names = (shorten(group, 70 if chart.narrow else 150, bold=True) for group in called)
-    _win_probabilities(chart, f"{next(names)} over {next(names)}", wins, verdict)
-    notes = [_FALLBACK] if fit is not comparison else []
-    notes += [note for note in fit.notes if note != SATURATED]
-    footnote(chart, listed.note, *notes)
-    return chart
+
+    name, title = "poll", "Poll the room"
+    shared = ("search", "pair")
+
+    def wanted_on_list(self) -> None:
+        """Everyone who is typed in."""
+
+    @property
+    def problem(self) -> str:
+        return typed_in(self.state).problem
+
+    def draw(self, width: int) -> Chart:
+        comparison, search, pair = self.comparison, self.search, self.pair
+        fit = _sturdier(comparison) or comparison
+        figures = figures_of(fit)
+        a, b = map(figures.position, self.pair)
+        if fit.win_probability(*pair, scale="observed").estimate < 0.5:
+            a, b = b, a
+        ahead, behind = figures.groups[a], figures.groups[b]
+        wins = {
+            scale: fit.win_probability(ahead, behind, scale) for scale in ("observed", "latent")
+        }
+        gaps = figures.above[a] - figures.above[b]
+        called = brief(figures.called(a)), brief(figures.called(b))
+        chart = Chart(width, *_sentences(*called, wins["observed"], gaps))
+        page = Box(MARGIN, chart.top, width - 2 * MARGIN, 0)
+        as_typed = -np.arange(len(figures), dtype=float)
+        listed = roster(
+            figures,
+            as_typed if len(figures) <= MOST_IN_ONE_COLUMN else figures["mean_score"],
+            search,
+        )
+        with_latent = len(listed.rows) <= MOST_IN_ONE_COLUMN and bool(figures.placed.any())
+        beside = with_latent and not chart.narrow
+        top = category_key(chart, figures.categories, page, numbered=with_latent) + 14
+        area = Box(MARGIN, top + 14 + BAND_ROOM * beside, page.width * (0.55 if beside else 1), 170)
+        chart.title("The answers", MARGIN, top, area.width)
+        marked = self.pair_colors(a, b)
+        control = "pair-0" if len(figures) > 2 else ""
+        stacked_bars(chart, figures, listed, area, marked=marked, control=control, as_counts=True)
+        if with_latent:
+            if beside:
+                area = area._replace(left=area.right + 24, width=page.width - area.width - 28)
+            else:
+                top = chart.height + 16
+                area = area._replace(top=top + 14 + BAND_ROOM, width=area.width - 6)
+            chart.title("The middle 95% on the hidden scale", area.left, top, area.width)
+            latent_bars(chart, figures, listed, area, named=not beside)
+        verdict = fit.versus(behind).at[ahead, "verdict"]
+        names = (shorten(group, 70 if chart.narrow else 150, bold=True) for group in called)
+        _win_probabilities(chart, f"{next(names)} over {next(names)}", wins, verdict)
+        notes = [_FALLBACK] if fit is not comparison else []
+        notes += [note for note in fit.notes if note.kind != "saturated"]
+        footnote(chart, listed.note, *notes)
+        return chart
+
+    def offer(self) -> list[Control]:
+        typed, retype = typed_in(self.state), partial(with_typed, self.state)
+        name, hint = "Counts: a line for each group", f"{EXAMPLE}\nBack: 1 4 5"
+        is_retyped = self.comparison is not self.state.data or bool(typed.problem)
+        return [
+            TextBox("counts", name, typed.text, retype, rows=8, placeholder=hint),
+            button("untype", "Back to the first counts", lambda: retype(None), enabled=is_retyped),
+            *self.pair_controls(),
+            *self.search_box(),
+        ]
 
 
 def _win_probabilities(

@@ -1,22 +1,23 @@
 """The league table of latent means, and how far a skew of the scale can reshuffle it."""
 
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 import numpy as np
 
-from ordviz.checks import number_within
+from ordviz.checks import above_zero, number_within
 from ordviz.core.arrays import Floats, Integers
-from ordviz.core.effects.ranks import rank_ranges, skewed_ranks, skews_within
-from ordviz.core.effects.skew import implied_skewness, mean_lift, skewed_mean
+from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing.annotations import footnote, symbol_key
 from ordviz.drawing.chart import MARGIN, Axis, Chart, number_axis
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.text import number, text_width
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.models.comparison.model import Comparison
-from ordviz.views.comparison.options import Groups, figures_of
+from ordviz.models.comparison.league import League, Standings, league_of
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import MOST_ROWS, RowList, roomy_ticks, roster, whole_width
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
@@ -24,119 +25,133 @@ from ordviz.views.comparison.stacks import (
     assumed_spread,
     why_unplaced,
 )
+from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
-from ordviz.views.scene import Options
+from ordviz.views.scenario.parts import skew_slider
+from ordviz.views.state import WHAT_IF, State
 from ordviz.views.wording import YARDSTICK, brief
 
-
-class League(NamedTuple):
-    """The groups that have latent figures, and what does not depend on the slider."""
-
-    location: Floats
-    scale: Floats
-    typical_scale: float
-    skews: tuple[float, float]  # the plausible ones
-    unskewed: Integers
-    best: Integers
-    worst: Integers
+_league = remembered(league_of)
 
 
-@remembered
-def _league(figures: GroupFigures, plausible: float) -> League:
-    link, placed = figures.link, figures.placed
-    location, scale = link.location_scale(figures["mean"][placed], figures["sd"][placed])
-    typical = float(np.median(scale))
-    skews = skews_within(link, typical, plausible)
-    unskewed = skewed_ranks(link, location, scale, 0.0)
-    ranges = rank_ranges(link, location, scale, skews)
-    return League(location, scale, typical, skews, unskewed, *ranges)
+@dataclass(frozen=True)
+class RankingOptions:
+    plausible: float = INCOME_SKEWNESS
+    skew_limit: float | None = None
+
+    def __post_init__(self) -> None:
+        number_within("plausible", self.plausible, 0.1, 100)
+        if self.skew_limit is not None:
+            above_zero("skew_limit", self.skew_limit)
 
 
-def _checked_league(figures: GroupFigures, plausible: Any) -> League:
-    return _league(figures, number_within("plausible", plausible, 0.1, 100))
-
-
-def plausible_limit(model: Comparison, options: Options) -> float:
-    """How far the skew goes each way: to a round number just past what is plausible."""
-    figures, skew = (
-        figures_of(model, options["groups"]),
-        number_within("skew", options["skew"], -1e9, 1e9),
-    )
-    if figures.placed.sum() < 2:
-        return 1.0
-    limit = max(map(abs, (*_checked_league(figures, options["plausible"]).skews, skew)))
-    return step_above(limit, round_step(limit / 5))
-
-
-def ranking_chart(
-    comparison: Comparison,
-    width: int,
-    *,
-    groups: Groups,
-    search: str,
-    skew: float,
-    plausible: float,
-) -> Chart:
+class Ranking(Listing[RankingOptions]):
     """The league table of latent means, which reshuffles as the scale is skewed although no
     answer changes. A bar spans the ranks that a group can take under plausible skews.
     """
-    figures, skew = figures_of(comparison, groups), number_within("skew", skew, -1e9, 1e9)
-    if figures.placed.sum() < 2:
-        return answers_instead(comparison, figures, width, search)
-    league, link = _checked_league(figures, plausible), figures.link
-    now = skewed_ranks(link, league.location, league.scale, skew)
-    means = skewed_mean(link, league.location, league.scale, skew)
-    infinite = int(np.isinf(mean_lift(link, league.scale, skew)).sum())
-    best, worst = league.best, league.worst
-    if league.skews[0] <= skew <= league.skews[1]:
-        # With very many groups, the ranges can miss a rank that lasts for a moment.
-        best, worst = np.minimum(best, now), np.maximum(worst, now)
-    rank = np.full(len(figures), np.nan)
-    rank[figures.placed] = now
-    listed, count = roster(figures, -rank, search), len(now)
-    places = np.cumsum(figures.placed) - 1
-    # The sentences take their examples from the rows in view.
-    seen = places[[at for at in listed.rows if figures.placed[at]]]
-    seen = seen if len(seen) else np.arange(count)
-    if skew:
-        sentences = _moves(figures, league, seen, now, infinite, skew)
-    else:
-        sentences = _reach(figures, league, seen, plausible)
-    chart = Chart(width, *sentences)
-    _key(chart)
-    digits, area = text_width(f"{count:,}", 15) + 4, whole_width(chart, chart.top + 24)
-    axis = partial(_rank_axis, count)
-    rows = RowList(chart, figures, listed, area, axis, before=digits + 14, after=digits + 14)
-    rows.rule()
-    half, radius = 0.3 if rows.pitch < 30 else 0.2, min(rows.pitch / 4.5, 6)
-    standings = np.column_stack([now, league.unskewed, best, worst])
-    xs = _along(standings + np.array([0, 0, -0.4, 0.4]), count)
-    dots: dict[int, list[list[float]]] = {id(panel): [] for panel in rows.panels}
-    for row in rows:
-        if not figures.placed[row.group]:
-            rows.write_within(row, NO_FIGURES)
-            continue
-        at = places[row.group]
-        (here, was, first, last), x = standings[at].tolist(), xs[at].tolist()
-        span = Bar(x[2], x[3], row.y - half, row.y + half, "blue", opacity=0.4, scaffold=True)
-        row.panel.add(span)
-        dots[id(row.panel)].append([row.y, *x[:2]])
-        rows.write_before(row, _ordinal(here))
-        move = f"▲{was - here:,}" if here < was else f"▼{here - was:,}" if here > was else ""
-        rows.write_after(row, move, 4, "blue" if here < was else "red", "left")
-        tip = (
-            f"{figures.names[row.group]}: rank {here:,}, mean {number(means[at], 4)}\n"
-            f"With no skew: rank {was:,}\nUnder plausible skews: {first:,} to {last:,}"
-        )
-        rows.cover(row, tip)
-    for panel in rows.panels:
-        y, now_x, was_x = np.reshape(dots[id(panel)], (-1, 3)).T
-        panel.add(
-            Dots(was_x, y, "muted", radius - 0.6, hollow=True, scaffold=True),
-            Dots(now_x, y, "ink", radius),
-        )
-    footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
-    return chart
+
+    name, title, own = "ranking", "The league table", RankingOptions
+    shared = (*Listing.shared, "skew")
+    contextual = ("skew_limit",)
+
+    @property
+    def context(self) -> Hashable:
+        return self.state.question
+
+    @property
+    def skew(self) -> float:
+        """The same skew as in the what-if views, since it is of the same latent scale."""
+        return self.state.edits_for(WHAT_IF).skew or 0.0
+
+    @cached_property
+    def skew_limit(self) -> float:
+        """By default, a round number just past what is plausible."""
+        limit = self.options.skew_limit or 1.0
+        if self.options.skew_limit is None and self.figures.placed.sum() >= 2:
+            limit = _rounded_up(max(map(abs, _league(self.figures, self.options.plausible).skews)))
+        return limit if abs(self.skew) <= limit else _rounded_up(abs(self.skew))
+
+    def take(self, option: str, value: Any) -> State:
+        if option == "skew":
+            return self.state.edited(WHAT_IF, skew=number_within(option, value, -1e9, 1e9))
+        return super().take(option, value)
+
+    def reset(self, home: State) -> State:
+        return super().reset(home).edited(WHAT_IF, skew=home.edits_for(WHAT_IF).skew)
+
+    def draw(self, width: int) -> Chart:
+        comparison, figures, search = self.comparison, self.figures, self.search
+        skew, plausible = self.skew, self.options.plausible
+        if figures.placed.sum() < 2:
+            return answers_instead(comparison, figures, width, search)
+        league = _league(figures, plausible)
+        now, means, best, worst, *_ = standing = league.at(skew)
+        rank = np.full(len(figures), np.nan)
+        rank[figures.placed] = now
+        listed, count = roster(figures, -rank, search), len(now)
+        places = np.cumsum(figures.placed) - 1
+        # The sentences take their examples from the rows in view.
+        seen = places[[at for at in listed.rows if figures.placed[at]]]
+        seen = seen if len(seen) else np.arange(count)
+        if skew:
+            sentences = _moves(figures, league, seen, standing)
+        else:
+            sentences = _reach(figures, league, seen, plausible)
+        chart = Chart(width, *sentences)
+        _key(chart)
+        digits, area = text_width(f"{count:,}", 15) + 4, whole_width(chart, chart.top + 24)
+        axis = partial(_rank_axis, count)
+        rows = RowList(chart, figures, listed, area, axis, before=digits + 14, after=digits + 14)
+        rows.rule()
+        half, radius = 0.3 if rows.pitch < 30 else 0.2, min(rows.pitch / 4.5, 6)
+        standings = np.column_stack([now, league.unskewed, best, worst])
+        xs = _along(standings + np.array([0, 0, -0.4, 0.4]), count)
+        dots: dict[int, list[list[float]]] = {id(panel): [] for panel in rows.panels}
+        for row in rows:
+            if not figures.placed[row.group]:
+                rows.write_within(row, NO_FIGURES)
+                continue
+            at = places[row.group]
+            (here, was, first, last), x = standings[at].tolist(), xs[at].tolist()
+            span = Bar(x[2], x[3], row.y - half, row.y + half, "blue", opacity=0.4, scaffold=True)
+            row.panel.add(span)
+            dots[id(row.panel)].append([row.y, *x[:2]])
+            rows.write_before(row, _ordinal(here))
+            move = f"▲{was - here:,}" if here < was else f"▼{here - was:,}" if here > was else ""
+            rows.write_after(row, move, 4, "blue" if here < was else "red", "left")
+            tip = (
+                f"{figures.names[row.group]}: rank {here:,}, mean {number(means[at], 4)}\n"
+                f"With no skew: rank {was:,}\nUnder plausible skews: {first:,} to {last:,}"
+            )
+            rows.cover(row, tip)
+        for panel in rows.panels:
+            y, now_x, was_x = np.reshape(dots[id(panel)], (-1, 3)).T
+            panel.add(
+                Dots(was_x, y, "muted", radius - 0.6, hollow=True, scaffold=True),
+                Dots(now_x, y, "ink", radius),
+            )
+        footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
+        return chart
+
+    def offer(self) -> list[Control]:
+        def skewed(skew: float) -> State:
+            return self.with_options(skew_limit=self.skew_limit).edited(WHAT_IF, skew=skew)
+
+        def bounded(plausible: float) -> State:
+            return self.with_options(plausible=plausible, skew_limit=None)
+
+        plausible = self.options.plausible
+        bounds = {f"within ±{x:g}": x for x in sorted({0.5, 1.0, 2.0, 4.0, plausible})}
+        return [
+            skew_slider(self.skew, skewed, self.skew_limit),
+            Choice("plausible", "Plausible skewness", plausible, bounded, bounds),
+            *self.search_box(),
+            *self.spreads_choice(),
+        ]
+
+
+def _rounded_up(limit: float) -> float:
+    return step_above(limit, round_step(limit / 5))
 
 
 def _along(rank: Any, count: int) -> Floats:
@@ -207,9 +222,9 @@ def _reach(
 
 
 def _moves(
-    figures: GroupFigures, league: League, seen: Integers, now: Integers, infinite: int, skew: float
+    figures: GroupFigures, league: League, seen: Integers, standing: Standings
 ) -> tuple[str, str]:
-    skewness = float(implied_skewness(figures.link, np.array(league.typical_scale), skew))
+    now, *_, infinite, skewness = standing
     detail = f"A group of typical spread now has a skewness of {number(skewness, 1)}; {YARDSTICK}."
     if infinite:
         have = "group has an infinite mean" if infinite == 1 else "groups tie with infinite means"

@@ -11,7 +11,7 @@ from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel
 from ordviz.drawing.marks import Align, Bar, Line, Text
 from ordviz.drawing.text import shorten, text_width
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.views.comparison.options import matches
+from ordviz.views.comparison.figures import matches
 from ordviz.views.memory import remembered
 
 Tick = tuple[float, str]

@@ -1,5 +1,8 @@
 """The numbers given to the answers, and whether other numbers could flip two mean scores."""
 
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,23 +14,21 @@ from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, number_axis
 from ordviz.drawing.group_rows import GUTTER, rows_panel
 from ordviz.drawing.marks import Area, Bar, Handle, Line, Text
 from ordviz.drawing.spacing import thin_out
-from ordviz.drawing.steps import round_step
+from ordviz.drawing.steps import latent_step, round_step, without_noise
 from ordviz.drawing.text import decimals_for, number, percent, shorten, text_width
 from ordviz.drawing.theme import category_colors
 from ordviz.errors import DataError
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.models.comparison.model import Comparison
 from ordviz.models.rescoring import signs_at_cuts
-from ordviz.views.checks import Pair, Window, checked_window
-from ordviz.views.comparison.options import Groups, figures_of, pair_colors, pair_positions
-from ordviz.views.scene import Options
+from ordviz.views.checks import Window
+from ordviz.views.comparison.listing import Listing
+from ordviz.views.controls import Control, button, rising_slider
+from ordviz.views.memory import remembered
+from ordviz.views.scenario.parts import MOST_THRESHOLD_SLIDERS
+from ordviz.views.state import State
 from ordviz.views.wording import DETAIL_ROOM, brief, quoted
 
 _ROW = 100
-
-
-def even_scores(model: Comparison, _: Options) -> list[float]:
-    return model.tally.scores.tolist()
 
 
 def _checked_scores(scores: Any, count: int) -> Floats:
@@ -45,71 +46,112 @@ def _checked_scores(scores: Any, count: int) -> Floats:
     return values
 
 
-def score_window(model: Comparison, options: Options) -> Window:
-    """The scores, with room to drag the outer ones outwards."""
-    scores = _checked_scores(options["scores"], len(model.categories))
-    pad = round_step((scores[-1] - scores[0]) / 3)
-    return float(scores[0] - pad), float(scores[-1] + pad)
-
-
 def score_number(score: float, window: Window) -> str:
     return number(score, decimals_for(2 * (window[1] - window[0])), trim=True)
 
 
-def scores_chart(
-    comparison: Comparison,
-    width: int,
-    *,
-    groups: Groups,
-    pair: Pair,
-    scores: list[float],
-    window: Window,
-) -> Chart:
+@dataclass(frozen=True)
+class ScoresOptions:
+    scores: Sequence[float] | None = None
+
+
+class Scores(Listing[ScoresOptions]):
     """Two groups' answers, stacked on the numbers that they are given. Drag the numbers and try
     to flip the mean scores: it can be done exactly when the cuts disagree on who is ahead.
     """
-    figures, window = figures_of(comparison, groups), checked_window(window)
-    a, b = pair_positions(figures, pair)
-    values = _checked_scores(scores, len(figures.categories))
-    means = figures.shares @ values
-    decimals = _decimals(means[a] - means[b], window)
-    chart = Chart(width, *_sentences(figures, a, b, values, decimals))
-    top = category_key(chart, figures.categories, Box(MARGIN, chart.top, width - 2 * MARGIN, 0))
-    box = Box(GUTTER, top + 38, width - GUTTER - MARGIN - 12, 2 * _ROW)
-    axis = number_axis(*window, most=6 if chart.narrow else 9)
-    panel = rows_panel(chart, box, axis, [figures.groups[a], figures.groups[b]])
-    chart.notes.append(Text(MARGIN, box.top - 16, "Scores", align="left", bold=True))
-    for k, score in enumerate(values.tolist()):
-        panel.add(
-            Line(score, [-0.5, 1.5], "grid", 1.3, scaffold=True),
-            Handle(f"scores-{k}", score, -0.5, reach=(-0.5, 1.5), shape="diamond"),
-        )
-    label_cuts(panel, values.tolist(), [score_number(v, window) for v in values.tolist()], -17)
-    colors, tallest = pair_colors(comparison, figures, a, b), figures.shares[[a, b]].max()
-    for y, at in enumerate((a, b)):
-        panel.add(Line(float(means[at]), [-0.5, 1.5], colors[at], 1.5, True, scaffold=True))
-        middle, room = box.top + (y + 0.5) * _ROW, GUTTER - MARGIN - 4
-        name = shorten(figures.names[at], room, 15, True)
-        mean = shorten(number(means[at], decimals), room, 18, True)
-        chart.notes += [
-            Text(MARGIN, middle - 18, name, colors[at], 15, "left", bold=True),
-            Text(MARGIN, middle, "mean score", "muted", 13, "left"),
-            Text(MARGIN, middle + 19, mean, size=18, align="left", bold=True),
-        ]
-    for y, at in enumerate((a, b)):
-        _weights_on_a_beam(panel, y, figures, at, values, tallest, colors[at])
-    _cuts(
-        chart, box._replace(top=chart.height + 34, height=96), figures, a, b, values, window, colors
-    )
-    if len(figures) > 2:
-        moved = np.count_nonzero(ranks(means) != ranks(figures["mean_score"]))
-        note = f"All {len(figures):,} groups rank by mean score as they do with even steps."
-        if moved:
-            note = (
-                f"{moved:,} of all {len(figures):,} groups rank differently than with even steps."
+
+    name, title, own = "scores", "Rescore the answers", ScoresOptions
+    shared = ("groups", "pair")
+    contextual = ("scores",)
+    axis = "scores"
+
+    @property
+    def context(self) -> Hashable:
+        return self.comparison.categories
+
+    about = context
+
+    @cached_property
+    def scores(self) -> list[float]:
+        chosen, own = self.options.scores, self.comparison.tally.scores
+        return (own if chosen is None else _checked_scores(chosen, len(own))).tolist()
+
+    def usual_window(self) -> Window:
+        """The scores, with room to drag the outer ones outwards."""
+        pad = round_step((self.scores[-1] - self.scores[0]) / 3)
+        return self.scores[0] - pad, self.scores[-1] + pad
+
+    def draw(self, width: int) -> Chart:
+        figures, window, values = self.figures, self.window, np.array(self.scores)
+        a, b = map(figures.position, self.pair)
+        means = figures.shares @ values
+        decimals = _decimals(means[a] - means[b], window)
+        chart = Chart(width, *_sentences(figures, a, b, values, decimals))
+        top = category_key(chart, figures.categories, Box(MARGIN, chart.top, width - 2 * MARGIN, 0))
+        box = Box(GUTTER, top + 38, width - GUTTER - MARGIN - 12, 2 * _ROW)
+        axis = number_axis(*window, most=6 if chart.narrow else 9)
+        panel = rows_panel(chart, box, axis, [figures.groups[a], figures.groups[b]])
+        chart.notes.append(Text(MARGIN, box.top - 16, "Scores", align="left", bold=True))
+        for k, score in enumerate(values.tolist()):
+            panel.add(
+                Line(score, [-0.5, 1.5], "grid", 1.3, scaffold=True),
+                Handle(f"scores-{k}", score, -0.5, reach=(-0.5, 1.5), shape="diamond"),
             )
-        footnote(chart, note, lines=2 if chart.narrow else 1)
-    return chart
+        label_cuts(panel, values.tolist(), [score_number(v, window) for v in values.tolist()], -17)
+        colors, tallest = self.pair_colors(a, b), figures.shares[[a, b]].max()
+        for y, at in enumerate((a, b)):
+            panel.add(Line(float(means[at]), [-0.5, 1.5], colors[at], 1.5, True, scaffold=True))
+            middle, room = box.top + (y + 0.5) * _ROW, GUTTER - MARGIN - 4
+            name = shorten(figures.names[at], room, 15, True)
+            mean = shorten(number(means[at], decimals), room, 18, True)
+            chart.notes += [
+                Text(MARGIN, middle - 18, name, colors[at], 15, "left", bold=True),
+                Text(MARGIN, middle, "mean score", "muted", 13, "left"),
+                Text(MARGIN, middle + 19, mean, size=18, align="left", bold=True),
+            ]
+        for y, at in enumerate((a, b)):
+            _weights_on_a_beam(panel, y, figures, at, values, tallest, colors[at])
+        _cuts(
+            chart,
+            box._replace(top=chart.height + 34, height=96),
+            figures,
+            a,
+            b,
+            values,
+            window,
+            colors,
+        )
+        if len(figures) > 2:
+            moved = np.count_nonzero(ranks(means) != ranks(figures["mean_score"]))
+            note = f"All {len(figures):,} groups rank by mean score as they do with even steps."
+            if moved:
+                note = f"{moved:,} of all {len(figures):,} groups rank otherwise with even steps."
+            footnote(chart, note, lines=2 if chart.narrow else 1)
+        return chart
+
+    def offer(self) -> list[Control]:
+        (scores, rescored), answers = self.option("scores"), self.comparison.categories
+        grid, fold = (*self.window, latent_step(self.window)), "Scores" * (len(answers) > 7)
+        names = [f"Score for “{shorten(answer, 150)}”" for answer in answers]
+        controls = [
+            *self.pair_controls(),
+            *(
+                rising_slider("scores", name, scores, k, rescored, *grid, fold=fold)
+                for k, name in enumerate(names if len(names) <= MOST_THRESHOLD_SLIDERS else [])
+            ),
+            button("even", "Even steps", lambda: self._stretched(np.arange(0.0, len(scores)))),
+        ]
+        if (flip := _flip(self.comparison, self.pair)) is not None:
+            controls.append(button("flip", "Find a flip", lambda: self._stretched(flip.to_numpy())))
+        return controls
+
+    def _stretched(self, scores: Floats) -> State:
+        """The state with these scores, moved to run between the present lowest and highest."""
+        moved = np.interp(scores, scores[[0, -1]], (self.scores[0], self.scores[-1]))
+        return self.with_options(scores=tuple(map(without_noise, moved)))
+
+
+_flip = remembered(lambda comparison, pair: comparison.rescoring(*pair).scores)
 
 
 def _decimals(gap: float, window: Window) -> int:

@@ -1,5 +1,6 @@
 """Six ways to sum a group up in one number, and how far they agree."""
 
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -12,14 +13,16 @@ from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, shorten, text_width, wrap
 from ordviz.errors import DataError
 from ordviz.models.comparison.figures import GroupFigures
-from ordviz.models.comparison.model import Comparison
 from ordviz.models.scoring import answer_scores
+from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.intervals import latent_decimals, latent_noise
-from ordviz.views.comparison.options import Groups, figures_of, matches
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import roster
 from ordviz.views.comparison.scatter import fitted_axis, named_points
 from ordviz.views.comparison.stacks import assumed_spread
+from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
+from ordviz.views.state import State
 from ordviz.views.wording import brief, percent_tick
 
 # Each is a column of `Comparison.groups`.
@@ -43,34 +46,64 @@ def pairing_name(x: str, y: str) -> str:
     return f"{MEASURES[y]} against {MEASURES[x]}"
 
 
-def summaries_chart(
-    comparison: Comparison, width: int, *, groups: Groups, search: str, x: str, y: str, method: str
-) -> Chart:
+@dataclass(frozen=True)
+class SummariesOptions:
+    x: str = "mean_score"
+    y: str = "mean"
+    method: str = "pearson"
+
+    def __post_init__(self) -> None:
+        if one_of("x", self.x, MEASURES) == one_of("y", self.y, MEASURES):
+            raise DataError(f"x and y must be two different measures, but both are {self.x!r}.")
+        one_of("method", self.method, METHODS.values())
+
+
+class Summaries(Listing[SummariesOptions]):
     """Mean score, top shares, median, latent mean and latent SD for each group, and how they
     correlate across groups. They need not agree on who comes first.
     """
-    figures = figures_of(comparison, groups)
-    if one_of("x", x, MEASURES) == one_of("y", y, MEASURES):
-        raise DataError(f"x and y must be two different measures, but both are {x!r}.")
-    matrix = _correlations(figures, one_of("method", method, METHODS.values()))
-    notes = [assumed_spread(comparison)] if figures.placed.any() else []
-    if len(figures) < FEWEST_TO_CORRELATE:
-        detail = f"Correlations between the summaries need {FEWEST_TO_CORRELATE} groups or more."
-        chart = Chart(
-            width, _leaders_sentence(figures), f"The highest of each is in bold. {detail}"
-        )
-        _table(chart, chart.top, figures, y, search, 34, notes)
+
+    name, title, own = "summaries", "Six summaries", SummariesOptions
+
+    def draw(self, width: int) -> Chart:
+        comparison, figures, search = self.comparison, self.figures, self.search
+        x, y = self.options.x, self.options.y
+        matrix = _correlations(figures, self.options.method)
+        notes = [assumed_spread(comparison)] if figures.placed.any() else []
+        if len(figures) < FEWEST_TO_CORRELATE:
+            detail = (
+                f"Correlations between the summaries need {FEWEST_TO_CORRELATE} groups or more."
+            )
+            chart = Chart(
+                width, _leaders_sentence(figures), f"The highest of each is in bold. {detail}"
+            )
+            _table(chart, chart.top, figures, y, search, 34, notes)
+            return chart
+        chart = Chart(width, *_sentences(figures, matrix, x, y))
+        side = width - 2 * MARGIN if chart.narrow else 340
+        _matrix(chart, Box(MARGIN, chart.top, side, 250), matrix, x, y)
+        if chart.narrow:
+            area = Box(MARGIN, chart.height + 12, side, 250)
+        else:
+            area = Box(MARGIN + side + 20, chart.top + 4, width - side - 2 * MARGIN - 20, 214)
+        _scatter(chart, area, figures, x, y, search)
+        _table(chart, chart.height + 6, figures, y, search, 19, notes)
         return chart
-    chart = Chart(width, *_sentences(figures, matrix, x, y))
-    side = width - 2 * MARGIN if chart.narrow else 340
-    _matrix(chart, Box(MARGIN, chart.top, side, 250), matrix, x, y)
-    if chart.narrow:
-        area = Box(MARGIN, chart.height + 12, side, 250)
-    else:
-        area = Box(MARGIN + side + 20, chart.top + 4, width - side - 2 * MARGIN - 20, 214)
-    _scatter(chart, area, figures, x, y, search)
-    _table(chart, chart.height + 6, figures, y, search, 19, notes)
-    return chart
+
+    def offer(self) -> list[Control]:
+        if len(self.figures) < FEWEST_TO_CORRELATE:
+            return self.spreads_choice()
+
+        def plot(pair: tuple[str, str]) -> State:
+            return self.with_options(x=pair[0], y=pair[1])
+
+        plotted = self.options.x, self.options.y
+        pairs = {pairing_name(*pair): pair for pair in (*combinations(MEASURES, 2), plotted)}
+        return [
+            Choice("measures", "Plot (or click a correlation)", plotted, plot, pairs),
+            Choice("method", "Correlate", *self.option("method"), METHODS),
+            *self.search_box(),
+        ]
 
 
 def _written(figures: GroupFigures, measure: str, at: int, extra: int = 0) -> str:

@@ -1,6 +1,8 @@
 """Every group's win probability over one of them, with the verdict and each check behind it."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,14 +14,16 @@ from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.text import number, percent
 from ordviz.drawing.theme import VERDICT_COLORS
 from ordviz.models import estimates
+from ordviz.models.comparison.examples import middling_group
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.checks import named_groups
-from ordviz.views.comparison.options import Groups, figures_of, largest
+from ordviz.views.comparison.figures import figures_of
+from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.roster import Row, RowList, columns_for, roster, whole_width
 from ordviz.views.comparison.stacks import NO_FIGURES, assumed_spread
+from ordviz.views.controls import Choice, Control, by_label
 from ordviz.views.memory import remembered
-from ordviz.views.scene import Options
+from ordviz.views.state import State
 from ordviz.views.wording import brief, percent_tick
 
 SCALES = {
@@ -41,22 +45,7 @@ _KEY = (
 Table = dict[str, np.ndarray]
 
 
-def middling_group(model: Comparison, options: Options) -> Hashable:
-    """A well-known group from the middle of the table, so that verdicts fall on both sides."""
-    figures, named = figures_of(model), options["groups"]
-    rows = largest(figures)
-    if named is not None:
-        rows = np.array([figures.position(group) for group in named_groups(named)])
-    rows = rows[figures.placed[rows]] if figures.placed[rows].any() else rows
-    rising = rows[np.argsort(figures["mean_score"][rows], kind="stable")]
-    return figures.groups[rising[(len(rows) - 1) // 2]]
-
-
-def versus_figures(comparison: Comparison, groups: Groups, reference: Hashable) -> GroupFigures:
-    """The groups on show, among which the reference always is."""
-    figures_of(comparison).position(reference)
-    listed = None if groups is None else list(dict.fromkeys([*named_groups(groups), reference]))
-    return figures_of(comparison, listed)
+_middling_group = remembered(middling_group)
 
 
 @remembered
@@ -70,71 +59,106 @@ def _table(comparison: Comparison, reference: Hashable, groups: tuple[Hashable, 
     return found
 
 
-def versus_chart(
-    comparison: Comparison,
-    width: int,
-    *,
-    groups: Groups,
-    search: str,
-    reference: Hashable,
-    scale: str,
-) -> Chart:
+@dataclass(frozen=True)
+class VersusOptions:
+    scale: str = "latent"
+
+    def __post_init__(self) -> None:
+        one_of("scale", self.scale, SCALES)
+
+
+class Versus(Listing[VersusOptions]):
     """The chance that a random member of each group is above one of a reference group, with its
     interval, the verdict, and each check behind the verdict.
     """
-    figures = versus_figures(comparison, groups, reference)
-    base = figures.position(reference)
-    table = _table(comparison, figures.groups[base], figures.groups)
-    has_latent = figures.placed[base] and figures.placed.sum() > 1
-    one_of("scale", scale, SCALES)
-    scale = scale if has_latent else "observed"
-    estimate, lower, upper = (table[column] for column in SCALES[scale])
-    chart = Chart(width, *_sentences(figures, table, base, scale, comparison.level))
-    listed = roster(figures, estimate, search)
-    roomy = not chart.narrow and columns_for(chart, listed) == 1
-    step, first = (58, 82) if roomy else (14, 48)
-    after = first + 3.5 * step + (82 if roomy else 0)
-    ends = [0.45, 0.55, *lower[listed.rows], *upper[listed.rows]]
-    low, high = max(np.nanmin(ends) - 0.03, 0), min(np.nanmax(ends) + 0.03, 1)
 
-    def axis(width: float) -> Axis:
-        most = int(np.clip(width / 42, 4, 9))
-        return number_axis(
-            low, high, f"{scale.capitalize()} win probability", most=most, label=percent_tick
-        )
+    name, title, own = "versus", "All against one", VersusOptions
+    shared = (*Listing.shared, "reference")
 
-    area = whole_width(chart, chart.top + (22 if roomy else 47), 400)
-    rows = RowList(chart, figures, listed, area, axis, after=after, marked={base: "ink"})
-    rows.rule()
-    for panel in rows.panels:
-        panel.add(Line(0.5, [panel.y.start, panel.y.end], "muted", 1, scaffold=True))
-    for place, heading in enumerate(_CHECKS.values()):
-        rows.heading(heading, first + place * step, "center" if roomy else "left", not roomy)
-    if roomy:
-        rows.heading("verdict", after - 74, "left")
-    for row in rows:
-        at, name = row.group, figures.names[row.group]
-        if at == base:
-            rows.write_after(row, "reference", first - 8, "muted", "left")
-            rows.cover(row, f"{name} is the reference.")
-            continue
-        verdict = table["verdict"][at]
-        if np.isnan(estimate[at]):
-            rows.write_within(row, f"{NO_FIGURES}; observed {percent(table['observed'][at])}")
-        else:
-            _interval(row, estimate[at], lower[at], upper[at], verdict, rows.pitch)
-            rows.write_after(
-                row, percent(estimate[at]), 46 if roomy else 38, VERDICT_COLORS[verdict]
+    def wanted_on_list(self) -> tuple[Hashable, ...] | None:
+        listed, chosen = self.state.listed, self._chosen
+        return listed and tuple(dict.fromkeys([*listed, *[chosen] * (chosen is not None)]))
+
+    @property
+    def _chosen(self) -> Hashable:
+        """As chosen here, or else the second of the pair that was chosen elsewhere."""
+        state = self.state
+        return state.pair[1] if state.reference is None and state.pair else state.reference
+
+    @cached_property
+    def reference(self) -> Hashable:
+        return self.present((self._chosen,), (_middling_group(self.figures),))[0]
+
+    def draw(self, width: int) -> Chart:
+        comparison, figures, search = self.comparison, self.figures, self.search
+        reference, scale = self.reference, self.options.scale
+        base = figures.position(reference)
+        table = _table(comparison, figures.groups[base], figures.groups)
+        has_latent = figures.placed[base] and figures.placed.sum() > 1
+        scale = scale if has_latent else "observed"
+        estimate, lower, upper = (table[column] for column in SCALES[scale])
+        chart = Chart(width, *_sentences(figures, table, base, scale, comparison.level))
+        listed = roster(figures, estimate, search)
+        roomy = not chart.narrow and columns_for(chart, listed) == 1
+        step, first = (58, 82) if roomy else (14, 48)
+        after = first + 3.5 * step + (82 if roomy else 0)
+        ends = [0.45, 0.55, *lower[listed.rows], *upper[listed.rows]]
+        low, high = max(np.nanmin(ends) - 0.03, 0), min(np.nanmax(ends) + 0.03, 1)
+
+        def axis(width: float) -> Axis:
+            most = int(np.clip(width / 42, 4, 9))
+            return number_axis(
+                low, high, f"{scale.capitalize()} win probability", most=most, label=percent_tick
             )
-        for place, check in enumerate(_CHECKS):
-            result = table[check][at]
-            color = VERDICT_COLORS.get(result, "muted")
-            rows.write_after(row, _SIGNS[result], first + place * step, color, "center")
+
+        area = whole_width(chart, chart.top + (22 if roomy else 47), 400)
+        rows = RowList(chart, figures, listed, area, axis, after=after, marked={base: "ink"})
+        rows.rule()
+        for panel in rows.panels:
+            panel.add(Line(0.5, [panel.y.start, panel.y.end], "muted", 1, scaffold=True))
+        for place, heading in enumerate(_CHECKS.values()):
+            rows.heading(heading, first + place * step, "center" if roomy else "left", not roomy)
         if roomy:
-            rows.write_after(row, verdict, after - 74, VERDICT_COLORS[verdict], "left")
-        rows.cover(row, _tip(table, at, f"{name} over {figures.names[base]}"), ("reference", name))
-    footnote(chart, listed.note, _KEY, assumed_spread(comparison) if has_latent else "")
-    return chart
+            rows.heading("verdict", after - 74, "left")
+        for row in rows:
+            at, name = row.group, figures.names[row.group]
+            if at == base:
+                rows.write_after(row, "reference", first - 8, "muted", "left")
+                rows.cover(row, f"{name} is the reference.")
+                continue
+            verdict = table["verdict"][at]
+            if np.isnan(estimate[at]):
+                rows.write_within(row, f"{NO_FIGURES}; observed {percent(table['observed'][at])}")
+            else:
+                _interval(row, estimate[at], lower[at], upper[at], verdict, rows.pitch)
+                rows.write_after(
+                    row, percent(estimate[at]), 46 if roomy else 38, VERDICT_COLORS[verdict]
+                )
+            for place, check in enumerate(_CHECKS):
+                result = table[check][at]
+                color = VERDICT_COLORS.get(result, "muted")
+                rows.write_after(row, _SIGNS[result], first + place * step, color, "center")
+            if roomy:
+                rows.write_after(row, verdict, after - 74, VERDICT_COLORS[verdict], "left")
+            rows.cover(
+                row, _tip(table, at, f"{name} over {figures.names[base]}"), ("reference", name)
+            )
+        footnote(chart, listed.note, _KEY, assumed_spread(comparison) if has_latent else "")
+        return chart
+
+    def offer(self) -> list[Control]:
+        def choose(group: Hashable) -> State:
+            # A reference from outside `groups=` stays on the list when another takes its place.
+            listed = self.state.listed and self.wanted_on_list()
+            return self.state.but(reference=group, listed=listed)
+
+        groups = by_label(self.figures.groups)
+        return [
+            Choice("reference", "Reference (or click a group)", self.reference, choose, groups),
+            Choice("scale", "Win probability", *self.option("scale"), by_label(SCALES)),
+            *self.search_box(),
+            *self.spreads_choice(),
+        ]
 
 
 def _interval(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ordviz.models.regression.model import Regression
 from ordviz.models.regression.shaped import Section
 from ordviz.models.regression.sweeps import Curves, Sweep, averaged_curves, curves_at
 from ordviz.views.memory import remembered
-from ordviz.views.regression.options import answer_colors, track_of
+from ordviz.views.regression.along import answer_colors, track_of
 from ordviz.views.regression.track import Track
 
 Span = tuple[int, int]  # the first and the last of some adjacent categories
@@ -65,17 +66,19 @@ def drawn_curves(
     whole, sampled = _curves(model, track, values, held, averaged)
     labels, curves, moved = list(model.categories), whole, 0.0
     shown = Curves.at_least if cumulative else lambda curves: curves
+    parts = list(model.answer_parts)
     gone: Sequence[int] = ()
     if span:
         first, last = span
         labels[first : last + 1] = [" + ".join(map(str, labels[first : last + 1]))]
+        parts[first : last + 1] = [tuple(chain(*parts[first : last + 1]))]
         curves, gone = whole.merged(first, last), range(first, last + (not cumulative))
         if refit:
             expected = shown(curves).shares
             curves = _curves(_merged_fit(model, span), track, values, held, averaged)[0]
             moved = float(np.abs(shown(curves).shares - expected).max())
             gone = range(len(model.categories) - cumulative)
-    colors, curves = answer_colors(labels)[cumulative:], shown(curves)
+    colors, curves = answer_colors(parts)[cumulative:], shown(curves)
     lower, upper = curves.bands(getattr(model, "level", 0.95))
     before = shown(whole).shares[:, list(gone)]
     return Drawn(

@@ -1,13 +1,14 @@
 """The effects view: a fit's coefficients, and what one predictor does to each answer's chance."""
 
 import math
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
-from ordviz.data.formulas.predictors import find_predictor
 from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, category_axis, most_ticks, number_axis
 from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.spacing import thin_out
@@ -15,13 +16,14 @@ from ordviz.drawing.text import number, shorten, text_width
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.terms import Coefficient, named_coefficients
+from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
-from ordviz.views.regression.options import answer_colors, most_changed, require_estimates
+from ordviz.views.regression.along import Along, answer_colors, most_changed, require_estimates
 from ordviz.views.regression.track import Track
-from ordviz.views.scene import Options
 from ordviz.views.wording import quoted
 
 _MOST_ROWS = {"both": 12, "coefficients": 60}
+_PARTS = {"both": "both", "coefficients": "coefficients", "average effects": "effects"}
 _ROW = 23
 
 
@@ -34,82 +36,102 @@ class Effect(NamedTuple):
     upper: Floats
 
 
-def contrasts_of(model: Regression, predictor: str) -> tuple[Any, ...]:
-    """The levels, or steps of a number, to choose between. Most numbers have none."""
-    changes = model.changes(predictor)
-    is_choice = changes[0].kind == "level" or len(changes) > 1
-    return tuple(change.value for change in changes) if is_choice else ()
-
-
-def opening_contrast(model: Any, options: Options) -> Any:
-    """The level that differs most from the first."""
-    require_estimates(model, "effects")
-    if not (levels := contrasts_of(model, options["predictor"])):
-        return None
-    sizes = np.abs(_effects(model, options["predictor"])[:, :, 0]).sum(axis=1)
-    return levels[int(sizes.argmax())]
-
-
 @remembered
 def _effects(model: Regression, predictor: str) -> Floats:
-    """Shape (contrasts, K, 3)."""
+    """Estimates and limits in percentage points, with shape (changes, K, 3)."""
     figures = 100 * model.effects(predictor)[["estimate", "lower", "upper"]].to_numpy()
     return figures.reshape(-1, len(model.categories), 3)
 
 
 def _effect(model: Regression, predictor: str, contrast: Any) -> Effect:
-    track, at = Track(find_predictor(model.predictors, predictor)), -1
-    if track.levels or contrast is not None:
-        values = contrasts_of(model, predictor) or (None,)
-        at = values.index(one_of("contrast", track.checked(contrast), values))
-    change, figures = model.changes(predictor)[at], _effects(model, predictor)[at].T
-    if change.kind == "slope":
-        return Effect("", *figures)
-    words = f"{track.phrase(change.value)} rather than {track.write(change.baseline)}"
-    return Effect(words, *figures)
+    track, changes = Track(model.predictors[predictor]), model.changes(predictor)
+    at = [change.value for change in changes].index(contrast)
+    words = ""
+    if changes[at].kind != "slope":
+        words = f"{track.phrase(contrast)} rather than {track.write(changes[at].baseline)}"
+    return Effect(words, *_effects(model, predictor)[at].T)
 
 
-def effects_chart(
-    model: Regression, width: int, *, predictor: str, contrast: Any, show: str
-) -> Chart:
+@dataclass(frozen=True)
+class EffectsOptions:
+    contrast: Any = None  # the value that is set against the predictor's first
+    show: str = "both"
+
+    def __post_init__(self) -> None:
+        one_of("show", self.show, _PARTS.values())
+
+
+class Effects(Along[EffectsOptions]):
     """A fit's coefficients with their intervals, and what one predictor does to the chance of each
     answer, averaged over the people in the data. Click a coefficient to see its predictor's effect.
-
-    Parameters
-    ----------
-    predictor : str
-    contrast
-        The level that is set against the predictor's first. A number's effect is per unit.
-    show : {"both", "coefficients", "effects"}
-        Either of the last two is one panel, which can go on ``ax``. Of many coefficients the
-        clearest are shown: 12 beside the effects, or 60 alone.
     """
-    require_estimates(model, "effects")
-    one_of("show", show, ("both", "coefficients", "effects"))
-    effect, level = _effect(model, predictor, contrast), percent(model.level)
-    k = most_changed(effect.estimate)
-    size, decimals = effect.estimate[k], _decimals(np.abs(effect.estimate).max(), 2)
-    chance = f"chance of {quoted(model.categories[k])}"
-    points = f"{number(abs(size), decimals)} points"
-    if effect.change:
-        subject, way = f"of {effect.change}", "higher" if size > 0 else "lower"
-        headline = f"With {effect.change}, the {chance} is {points} {way}."
-    else:
-        subject, way = f"per unit of {shorten(predictor, 150)}", "rises" if size > 0 else "falls"
-        headline = f"The {chance} {way} at a rate of {points} {subject}."
-    ends = " to ".join(number(end[k], decimals, sign=True) for end in (effect.lower, effect.upper))
-    detail = (
-        f"That is an average over {model.n:,} people, in percentage points ({level} interval "
-        f"{ends}). What some answers gain the others lose, so the effects add up to 0."
-    )
-    chart = Chart(width, headline, detail)
-    if show != "effects":
-        _coefficients(chart, model, predictor, contrast, _MOST_ROWS[show])
-    if show != "coefficients":
-        _effect_bars(
-            chart, model, effect, f"Average effect {subject}", 170 if show == "both" else 300
+
+    name, title, own = "effects", "Effects", EffectsOptions
+    contextual = ("contrast",)
+
+    @classmethod
+    def suits(cls, model: Any) -> bool:
+        return isinstance(model, Regression) and bool(model.predictors)
+
+    @cached_property
+    def contrast(self) -> Any:
+        """By default the value that differs most from the first. A slope has none."""
+        values = [change.value for change in self.model.changes(self.predictor)]
+        if (chosen := self.options.contrast) is not None:
+            return one_of("contrast", self.track.checked(chosen), values)
+        sizes = np.abs(_effects(self.model, self.predictor)[:, :, 0]).sum(axis=1)
+        return values[int(sizes.argmax())]
+
+    def draw(self, width: int) -> Chart:
+        require_estimates(self.model, self.name)
+        model, predictor, contrast, show = (
+            self.model,
+            self.predictor,
+            self.contrast,
+            self.options.show,
         )
-    return chart
+        effect, level = _effect(model, predictor, contrast), percent(model.level)
+        k = most_changed(effect.estimate)
+        size, decimals = effect.estimate[k], _decimals(np.abs(effect.estimate).max(), 2)
+        chance = f"chance of {quoted(model.categories[k])}"
+        points = f"{number(abs(size), decimals)} points"
+        if effect.change:
+            subject, way = f"of {effect.change}", "higher" if size > 0 else "lower"
+            headline = f"With {effect.change}, the {chance} is {points} {way}."
+        else:
+            subject, way = (
+                f"per unit of {shorten(predictor, 150)}",
+                "rises" if size > 0 else "falls",
+            )
+            headline = f"The {chance} {way} at a rate of {points} {subject}."
+        ends = " to ".join(
+            number(end[k], decimals, sign=True) for end in (effect.lower, effect.upper)
+        )
+        detail = (
+            f"That is an average over {model.n:,} people, in percentage points ({level} interval "
+            f"{ends}). What some answers gain the others lose, so the effects add up to 0."
+        )
+        chart = Chart(width, headline, detail)
+        if show != "effects":
+            _coefficients(chart, model, predictor, contrast, _MOST_ROWS[show])
+        if show != "coefficients":
+            _effect_bars(
+                chart, model, effect, f"Average effect {subject}", 170 if show == "both" else 300
+            )
+        return chart
+
+    def offer(self) -> list[Control]:
+        changes, controls = self.model.changes(self.predictor), self.predictor_choice()
+        if changes[0].kind == "level" or len(changes) > 1:
+            name = f"Set against {shorten(self.track.write(changes[0].baseline), 120, 13)}"
+            write = str if self.track.levels else self.track.write
+            values = {write(change.value): change.value for change in changes}
+            controls.append(Choice("contrast", name, *self.option("contrast"), values))
+        return [
+            *controls,
+            Choice("show", "Show", *self.option("show"), _PARTS),
+            *self.fit_choices(),
+        ]
 
 
 def _decimals(size: float, digits: int) -> int:
@@ -206,7 +228,7 @@ def _effect_bars(
     widths = [text_width(text, 13, True) + 2 for text in texts]
     centres = [panel.inside(k, width) for k, width in enumerate(widths)]
     labelled = thin_out([centre * panel.x_scale for centre in centres], widths)
-    for k, color in enumerate(answer_colors(model.categories)):
+    for k, color in enumerate(answer_colors(model.answer_parts)):
         size, lower, upper = (float(part[k]) for part in effect[1:])
         exact = [number(value, decimals + 2, sign=True) for value in (size, lower, upper)]
         tip = "{}: {} percentage points ({} to {})".format(labels[k], *exact)

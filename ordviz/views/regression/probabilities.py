@@ -1,127 +1,195 @@
 """The probabilities view: the chance of each answer along a predictor."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from ordviz.checks import one_of
-from ordviz.drawing.annotations import label_cuts
-from ordviz.drawing.chart import Box, Chart, Panel, number_axis
-from ordviz.drawing.marks import Align, Area, Bar, Dots, Handle, Line, Text
-from ordviz.drawing.spacing import spread_out
-from ordviz.drawing.text import percent, shorten, text_width
+from ordviz.drawing.chart import Box, Chart, number_axis
+from ordviz.drawing.text import percent, text_width
 from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
 from ordviz.models import estimates
-from ordviz.models.regression.model import Regression
-from ordviz.views.regression.answers import LINE, name_answers, names_room
-from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
-from ordviz.views.regression.options import (
+from ordviz.views.controls import MORE, Choice, Control
+from ordviz.views.regression.along import (
     held_phrase,
     held_values,
     most_changed,
     or_higher,
     require_predictors,
-    track_of,
+    value_control,
 )
+from ordviz.views.regression.answers import name_answers, names_room
+from ordviz.views.regression.chances import draw_chances, draw_readout, is_dotted, label_values
+from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
+from ordviz.views.regression.line import LineView
+from ordviz.views.regression.line_controls import cut_sliders, line_sliders
 from ordviz.views.regression.track import Track, change_sentence
-from ordviz.views.scene import Options
+from ordviz.views.scenario.parts import link_choice
+from ordviz.views.state import State
 from ordviz.views.wording import percent_tick, quoted
 
 _HEIGHT = 340
 _FEW_CURVES = 6
-_MOST_WHISKERS = 12  # levels; more of them get a band
 
 
-def _as_dots(track: Track) -> bool:
-    return 0 < len(track.levels) <= _MOST_WHISKERS
+@dataclass(frozen=True)
+class ProbabilitiesOptions:
+    others: str = "typical"  # or "average", for the predictors that `at` does not hold
+    cumulative: bool = False  # P(Y ≥ j) in place of P(Y = j)
+    merge: Sequence[Any] | None = None  # adjacent answers to show as one
+    refit: bool = False  # fit the merged answers afresh, which moves the other curves a little
+    bands: bool | None = None
+    place: Any = None  # where the curves are read off
+
+    def __post_init__(self) -> None:
+        one_of("others", self.others, ("typical", "average"))
+        for name in ("cumulative", "refit", "bands"):
+            one_of(name, getattr(self, name) or False, (False, True))
 
 
-def bands_are_legible(model: Any, _: Options) -> bool:
-    """The bands of many answers turn to mud."""
-    return len(model.categories) <= _FEW_CURVES
-
-
-def opening_place(model: Any, options: Options) -> Any:
-    """The middle of a number's range, or the first level."""
-    require_predictors(model, "probabilities")
-    track = track_of(model, options["predictor"])
-    return track.along(0 if _as_dots(track) else 0.5)
-
-
-def probabilities_chart(
-    model: Any,
-    width: int,
-    *,
-    predictor: str,
-    at: dict[str, Any],
-    others: str,
-    cumulative: bool,
-    merge: Sequence[Any] | None,
-    refit: bool,
-    bands: bool,
-    place: Any,
-) -> Chart:
+class Probabilities(LineView[ProbabilitiesOptions]):
     """The chance of each answer, or of that answer or a higher one, along one predictor. A fit
     has bands of uncertainty. Merge two answers, and the other curves stay where they were.
-
-    Parameters
-    ----------
-    predictor : str
-    at : dict
-        Where other predictors are held.
-    others : {"typical", "average"}
-        Those not in `at` are held at their mean or commonest level, or averaged over the data.
-    cumulative : bool
-        P(Y ≥ j) in place of P(Y = j).
-    merge : list
-        Adjacent answers to show as one.
-    refit : bool
-        Fit the merged answers afresh, which moves the other curves a little.
-    bands : bool
-        By default they are shown for up to six answers.
-    place
-        The predictor's value at which the curves are read off.
-    window : (float, float)
-        What a stated regression's sliders span on the latent scale.
     """
-    for name, flag in (("cumulative", cumulative), ("refit", refit), ("bands", bands)):
-        one_of(name, flag, (False, True))
-    averaged = one_of("others", others, ("typical", "average")) == "average"
-    is_fit = isinstance(model, Regression)
-    if (averaged or refit) and not is_fit:
-        raise DataError('A stated regression has no data for others="average" or refit=True.')
-    track, span = track_of(model, predictor), merged_span(model, merge)
-    place, held = track.on_axis(place), held_values(model, predictor, at, not averaged)
-    drawn = drawn_curves(model, track, place, held, averaged, cumulative, span, refit)
-    here = drawn.values.index(place)
-    conditions = [f"with {held_phrase(model, held)}"] if held else []
-    if averaged:
-        who = f"{MOST_ROWS:,} people drawn from" if drawn.sampled else "everyone in"
-        conditions.append(f"averaged over {who} the data")
-    kind = "Bars" if _as_dots(track) else "Bands"
-    notes = [_merge_sentence(drawn, refit) if span else _trend(track, drawn, cumulative)]
-    notes += [f"Shown {', '.join(conditions)}."] if conditions else []
-    notes += [f"{kind}: {estimates.percent(model.level)} intervals."] if bands and is_fit else []
-    chart = Chart(width, _headline(track, drawn, here, cumulative), " ".join(notes))
 
-    names = [f"{label} or higher" if cumulative else label for label in drawn.labels]
-    if cumulative and (chart.narrow or max(text_width(name, 13) for name in names) > 130):
-        names = [f"≥ {label}" for label in drawn.labels]
-    names[-1] = drawn.labels[-1]
-    top = 1.0 if cumulative else ceiling(model, span, float(drawn.upper.max()))
-    title = "chance of this answer or a higher one" if cumulative else "chance of this answer"
-    box = Box(66, chart.top + 26, width - 66 - names_room(names, chart.narrow), _HEIGHT)
-    pad = box.width / len(track.levels) / 2 if track.levels else 0
-    y = number_axis(0, top, title, most=6, grid=True, label=percent_tick)
-    panel = chart.panel(box, track.axis(box.width, pad, pad), y)
-    _curves(panel, track, drawn, bands and is_fit)
-    _readout(panel, track, drawn, here, names)
-    # Many curves cross too often for more than the likeliest to be told apart.
-    _values_at(panel, track, drawn, here, 14 if cumulative or len(names) <= _FEW_CURVES else 1)
-    ends = [panel.pixel(0, share)[1] for share in drawn.shares[-1].tolist()]
-    name_answers(chart, box, names, ends, drawn.colors)
-    return chart
+    name, title, own = "probabilities", "Chances of each answer", ProbabilitiesOptions
+    contextual = ("place",)
+
+    @classmethod
+    def suits(cls, model: Any) -> bool:
+        return bool(model.predictors)
+
+    @property
+    def value(self) -> Any:
+        return self.source
+
+    @property
+    def bands(self) -> bool:
+        """By default not for many answers, whose bands turn to mud."""
+        chosen = self.options.bands
+        return len(self.model.categories) <= _FEW_CURVES if chosen is None else chosen
+
+    @property
+    def place(self) -> Any:
+        """By default the middle of a number's range, or the first level."""
+        if self.options.place is None:
+            return self.track.along(0 if is_dotted(self.track) else 0.5)
+        return self.track.on_axis(self.options.place)
+
+    @cached_property
+    def held(self) -> dict[str, Any]:
+        averaged = self.options.others == "average"
+        return held_values(self.model, self.predictor, self.at, typical=not averaged)
+
+    @property
+    def at(self) -> dict[str, Any]:
+        """Averaging sets aside all but those that were held in the same call."""
+        at = self.state.at
+        if self.options.others != "average":
+            return dict(at)
+        names = self.state.options.get(self._KEPT_IN_AVERAGE, ())
+        return {name: value for name, value in at.items() if name in names}
+
+    _KEPT_IN_AVERAGE = name, "at", None
+
+    def given(self, **options: Any) -> State:
+        state = super().given(**options)
+        kept = (
+            {self._KEPT_IN_AVERAGE: tuple(state.at)} if options.get("others") == "average" else {}
+        )
+        return state.but(options=FrozenMapping({**state.options, **kept}))
+
+    def settled(self) -> dict[str, Any]:
+        """A fit has no sliders for its line, and so no window."""
+        names = [name for name in self.option_names() if name != "window" or not self.is_fit]
+        return {"window": None} | {name: self.setting(name) for name in names}
+
+    def after(self, control: Control, value: Any) -> State:
+        return control.set(value) if self.is_fit else super().after(control, value)
+
+    def reset(self, home: State) -> State:
+        state = super().reset(home)
+        return state.but(lines=self.state.lines) if self.is_fit else state
+
+    def draw(self, width: int) -> Chart:
+        require_predictors(self.model, self.name)
+        model, is_fit, bands, chosen = self.value, self.is_fit, self.bands, self.options
+        averaged, cumulative, refit = chosen.others == "average", chosen.cumulative, chosen.refit
+        if (averaged or refit) and not is_fit:
+            raise DataError('A stated regression has no data for others="average" or refit=True.')
+        track, place, held, span = (
+            self.track,
+            self.place,
+            self.held,
+            merged_span(model, chosen.merge),
+        )
+        drawn = drawn_curves(model, track, place, held, averaged, cumulative, span, refit)
+        here = drawn.values.index(place)
+        conditions = [f"with {held_phrase(model, held)}"] if held else []
+        if averaged:
+            who = f"{MOST_ROWS:,} people drawn from" if drawn.sampled else "everyone in"
+            conditions.append(f"averaged over {who} the data")
+        kind = "Bars" if is_dotted(track) else "Bands"
+        notes = [_merge_sentence(drawn, refit) if span else _trend(track, drawn, cumulative)]
+        notes += [f"Shown {', '.join(conditions)}."] if conditions else []
+        notes += (
+            [f"{kind}: {estimates.percent(model.level)} intervals."] if bands and is_fit else []
+        )
+        chart = Chart(width, _headline(track, drawn, here, cumulative), " ".join(notes))
+
+        names = [f"{label} or higher" if cumulative else label for label in drawn.labels]
+        if cumulative and (chart.narrow or max(text_width(name, 13) for name in names) > 130):
+            names = [f"≥ {label}" for label in drawn.labels]
+        names[-1] = drawn.labels[-1]
+        top = 1.0 if cumulative else ceiling(model, span, float(drawn.upper.max()))
+        title = "chance of this answer or a higher one" if cumulative else "chance of this answer"
+        box = Box(66, chart.top + 26, width - 66 - names_room(names, chart.narrow), _HEIGHT)
+        pad = box.width / len(track.levels) / 2 if track.levels else 0
+        y = number_axis(0, top, title, most=6, grid=True, label=percent_tick)
+        panel = chart.panel(box, track.axis(box.width, pad, pad), y)
+        draw_chances(panel, track, drawn, bands and is_fit)
+        draw_readout(panel, track, drawn, here, names)
+        # Many curves cross too often for more than the likeliest to be told apart.
+        label_values(
+            panel, track, drawn, here, 14 if cumulative or len(names) <= _FEW_CURVES else 1
+        )
+        ends = [panel.pixel(0, share)[1] for share in drawn.shares[-1].tolist()]
+        name_answers(chart, box, names, ends, drawn.colors)
+        return chart
+
+    def offer(self) -> list[Control]:
+        kinds = {"each answer": False, "each answer or higher": True}
+        controls = [
+            *self.predictor_choice(),
+            value_control(self.track, "place", "Read off at", *self.option("place")),
+            *self.held_controls(self.held),
+            Choice("cumulative", "Chance of", *self.option("cumulative"), kinds),
+            *self._merge_choice(),
+        ]
+        if not self.is_fit:
+            link = link_choice(self.line.link, lambda x: self.with_line(self.line.replace(link=x)))
+            return [*controls, *line_sliders(self, "The line"), *cut_sliders(self), link]
+        ways = {"held still": "typical", "averaged over the data": "average"}
+        others = Choice("others", "Other predictors", *self.option("others"), ways)
+        refits, shown = {"keep the fit": False, "fit again": True}, {"shown": True, "hidden": False}
+        return [
+            *controls,
+            *[others] * (len(self.model.predictors) > 1),
+            Choice("refit", "After merging", *self.option("refit"), refits, fold=MORE),
+            Choice("bands", "Intervals", *self.option("bands"), shown, fold=MORE),
+            *self.fit_choices(MORE),
+        ]
+
+    def _merge_choice(self) -> list[Control]:
+        (merge, remerge), categories = self.option("merge"), self.value.categories
+        merges = [*pairwise(categories), *filter(None, [merge])]
+        options = {"none": None} | {" + ".join(map(str, each)): each for each in merges}
+        return [Choice("merge", "Merge two answers", merge, remerge, options)] * (
+            len(categories) > 2
+        )
 
 
 def _headline(track: Track, drawn: Drawn, here: int, cumulative: bool) -> str:
@@ -146,89 +214,3 @@ def _merge_sentence(drawn: Drawn, refit: bool) -> str:
         return "Merging takes out the dashed curves and leaves the others where they were."
     points = percent(drawn.moved, 1).rstrip("%")
     return f"Refitted after merging, the curves move by up to {points} percentage points."
-
-
-def _curves(panel: Panel, track: Track, drawn: Drawn, bands: bool) -> None:
-    x = np.array([track.position(value) for value in drawn.values], dtype=float)
-    as_dots = _as_dots(track)
-    for before in drawn.before.T:
-        panel.add(Line(x, before, "muted", 1.3, dashed=True, tip="Before merging", scaffold=True))
-    for k, color in enumerate(drawn.colors if bands else ()):
-        lower, upper = drawn.lower[:, k], drawn.upper[:, k]
-        if as_dots:
-            whiskers = np.column_stack([lower, upper, upper * np.nan]).ravel()
-            own = (x + _dodge(panel, track, drawn, k)).repeat(3)
-            panel.add(Line(own, whiskers, color, 4, opacity=0.55, scaffold=True))
-        else:
-            outline = np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]])
-            panel.add(Area(*outline, color, opacity=0.2, scaffold=True))
-    for k, color in enumerate(drawn.colors):
-        own, y = x + _dodge(panel, track, drawn, k), drawn.shares[:, k]
-        thickness = 2 if as_dots else 3
-        if track.levels:
-            # Carries the eye on to the answer's name.
-            panel.add(Line([own[-1], panel.x.end], y[-1], color, 1, opacity=0.7, scaffold=True))
-        # The casing keeps the palest colour visible on white, and the darkest on black.
-        panel.add(
-            Line(own, y, "ink", thickness + 1.4, opacity=0.45, scaffold=True),
-            Line(own, y, color, thickness, tip=str(drawn.labels[k])),
-        )
-
-
-def _dodge(panel: Panel, track: Track, drawn: Drawn, k: int) -> float:
-    """At a level, the answers stand a little apart so that their intervals do not overlap."""
-    if not _as_dots(track):
-        return 0.0
-    count = len(drawn.labels)
-    return (k - (count - 1) / 2) * min(6 / panel.x_scale, 0.35 / count)
-
-
-def _readout(panel: Panel, track: Track, drawn: Drawn, here: int, names: Sequence[Any]) -> None:
-    """A line at one place, with a dot on each curve there."""
-    place, top = drawn.values[here], panel.y.end
-    x = track.position(place)
-    for at, level in enumerate(track.levels):
-        target = Bar(at - 0.5, at + 0.5, 0, top, "none", tip=str(level), pick=("place", str(level)))
-        panel.marks.insert(0, target)
-    if _as_dots(track):
-        panel.marks.insert(0, Bar(x - 0.5, x + 0.5, 0, top, "muted", opacity=0.08, scaffold=True))
-        dotted: Sequence[int] = range(len(drawn.values))
-    else:
-        panel.add(Line(x, [0, top], "ink", 1.2, scaffold=True), Handle("place", x, top))
-        dotted = [here]
-    if not (track.levels and panel.x.ticks):
-        label = shorten(track.write(place), 130, 13)
-        label_cuts(panel, [x], [label], -17)
-    for i in dotted:
-        where = track.phrase(drawn.values[i])
-        for k, color in enumerate(drawn.colors):
-            share, lower, upper = (float(p[i, k]) for p in (drawn.shares, drawn.lower, drawn.upper))
-            tip = f"At {where}, the chance of {names[k]} is {percent(share, 2)}"
-            tip += f" ({percent(lower, 2)} to {percent(upper, 2)})" if lower < upper else ""
-            own = float(track.position(drawn.values[i]) + _dodge(panel, track, drawn, k))
-            panel.add(
-                Dots(own, share, "ink", 5.6, tip=tip, scaffold=True),
-                Dots(own, share, color, 4.6, tip=tip, scaffold=True),
-            )
-
-
-def _values_at(panel: Panel, track: Track, drawn: Drawn, here: int, most: int) -> None:
-    """The greatest few values beside their dots, each with a leader in its curve's colour."""
-    x, shares = track.position(drawn.values[here]), drawn.shares[here].tolist()
-    shown = sorted(range(len(shares)), key=shares.__getitem__)[-most:]
-    wanted = [shares[k] * panel.y_scale for k in shown]
-    if _as_dots(track) and panel.x_scale < 80:
-        # Beside its dot, a value would land on the next level's.
-        above = spread_out([y + 15 for y in wanted], [LINE] * len(shown), 0, panel.box.height)
-        for k, y in zip(shown, above, strict=True):
-            panel.add(Text(x, y / panel.y_scale, percent(shares[k]), size=13, bold=True, halo=True))
-        return
-    gap = 19 - _dodge(panel, track, drawn, 0) * panel.x_scale
-    side = 1 if panel.pixel(x, 0)[0] + gap + 40 < panel.box.right else -1
-    centres = spread_out(wanted, [LINE] * len(shown), 0, panel.box.height)
-    align: Align = "left" if side > 0 else "right"
-    for k, centre in zip(shown, centres, strict=True):
-        y, end = centre / panel.y_scale, x + side * (gap - 2) / panel.x_scale
-        start, color = x + _dodge(panel, track, drawn, k), drawn.colors[k]
-        panel.marks.insert(0, Line([start, end], [shares[k], y], color, 1.6, scaffold=True))
-        panel.add(Text(x, y, percent(shares[k]), "ink", 13, align, True, side * gap, halo=True))

@@ -1,5 +1,8 @@
 """The superiority view: one win probability, by every method and under every link."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,10 +16,12 @@ from ordviz.drawing.text import number, percent, shorten
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.regression.model import Regression
+from ordviz.views.controls import Choice, Control, by_label, swapped_in
 from ordviz.views.memory import remembered
-from ordviz.views.regression.options import require_estimates, track_of
+from ordviz.views.regression.along import Along, require_estimates, track_of, value_menu
 from ordviz.views.regression.track import Track
-from ordviz.views.scene import Options
+from ordviz.views.scenario.parts import SIDES
+from ordviz.views.state import State
 from ordviz.views.wording import percent_tick
 
 METHODS = {
@@ -29,10 +34,10 @@ _ROW = 18
 _BLOCK = len(LINKS) + 1.4  # rows for each method, with its heading
 
 
-def opening_pair(model: Any, options: Options) -> tuple[Any, Any]:
+@remembered
+def _telling_pair(model: Regression, predictor: str) -> tuple[Any, Any]:
     """The highest level over the lowest, or two round values, the likelier winner first."""
-    require_estimates(model, "superiority")
-    track = track_of(model, options["predictor"])
+    track = track_of(model, predictor)
     values = list(track.levels) or [track.along(0.25), track.along(0.75)]
     typical = {name: found.typical for name, found in model.predictors.items()}
     order = model.latent(typical | {track.name: values})["mean"].to_numpy().argsort(kind="stable")
@@ -44,55 +49,83 @@ def _table(model: Regression, predictor: str, a: Any, b: Any) -> pd.DataFrame:
     return model.superiority_table(predictor, a, b)
 
 
-def superiority_chart(
-    model: Regression, width: int, *, predictor: str, pair: tuple[Any, Any], method: str
-) -> Chart:
+@dataclass(frozen=True)
+class SuperiorityOptions:
+    pair: Sequence[Any] | None = None  # two values of the predictor, the first over the second
+    method: str = "exact"  # the one that the headline reports
+
+    def __post_init__(self) -> None:
+        one_of("method", self.method, METHODS)
+
+
+class Superiority(Along[SuperiorityOptions]):
     """The chance that someone with one value of a predictor is above someone with another, by four
     methods and under four links, with intervals. At 50% neither has the edge.
-
-    Parameters
-    ----------
-    predictor : str
-    pair : (value, value)
-        The first is set over the second.
-    method : {"exact", "pooled", "latent", "approximate"}
-        The one that the headline reports, under the fit's own link.
     """
-    require_estimates(model, "superiority")
-    track = track_of(model, predictor)
-    values = list(map(track.checked, pair)) if isinstance(pair, list | tuple) else []
-    if len(values) != 2 or values[0] == values[1]:
-        raise DataError(f"pair must be two different values of {predictor}, not {pair!r}.")
-    table = _table(model, predictor, *values)
-    chosen = one_of("method", method, METHODS), model.link
-    chart = Chart(width, *_sentences(model, track, values, table, chosen))
 
-    low, high = min(table["lower"].min(), 0.5), max(table["upper"].max(), 0.5)
-    pad = max(0.08 * (high - low), 1e-4)
-    right = 58 if chart.narrow else 178
-    box = Box(70, chart.top + 20, width - 70 - right, _ROW * _BLOCK * len(METHODS))
-    versus = " over ".join(shorten(track.write(value), box.width / 2 - 70, 13) for value in values)
-    x = number_axis(
-        max(low - pad, 0.0),
-        min(high + pad, 1.0),
-        f"win probability of {versus}",
-        most=5 if chart.narrow else 7,
-        label=percent_tick,
-    )
-    ticks = tuple(
-        (block * _BLOCK + 1.4 + at, link)
-        for block, name in enumerate(METHODS)
-        for at, link in enumerate(LINKS)
-        if table["estimate"][name].notna().any()
-    )
-    panel = chart.panel(box, x, Axis(_BLOCK * len(METHODS) - 0.3, -0.3, ticks, line=False))
-    panel.add(
-        Line(0.5, [panel.y.start, panel.y.end], "ink", 1.3, dashed=True, scaffold=True),
-        Text(panel.inside(0.5, 100), panel.y.end, "50%: no edge", "muted", 13, dy=-11),
-    )
-    for block, name in enumerate(METHODS):
-        _method_rows(chart, panel, block * _BLOCK, name, table.loc[name], chosen)
-    return chart
+    name, title, own = "superiority", "Who is higher", SuperiorityOptions
+    contextual = ("pair",)
+
+    @classmethod
+    def suits(cls, model: Any) -> bool:
+        return isinstance(model, Regression) and bool(model.predictors)
+
+    @cached_property
+    def pair(self) -> tuple[Any, ...]:
+        if (pair := self.options.pair) is None:
+            return _telling_pair(self.model, self.predictor)
+        values = tuple(map(self.track.checked, pair)) if isinstance(pair, tuple) else ()
+        if len(values) != 2 or values[0] == values[1]:
+            raise DataError(f"pair must be two different values of {self.predictor}, not {pair!r}.")
+        return values
+
+    def draw(self, width: int) -> Chart:
+        require_estimates(self.model, self.name)
+        model, predictor, track, values = self.model, self.predictor, self.track, list(self.pair)
+        table = _table(model, predictor, *values)
+        chosen = self.options.method, model.link
+        chart = Chart(width, *_sentences(model, track, values, table, chosen))
+
+        low, high = min(table["lower"].min(), 0.5), max(table["upper"].max(), 0.5)
+        pad = max(0.08 * (high - low), 1e-4)
+        right = 58 if chart.narrow else 178
+        box = Box(70, chart.top + 20, width - 70 - right, _ROW * _BLOCK * len(METHODS))
+        versus = " over ".join(
+            shorten(track.write(value), box.width / 2 - 70, 13) for value in values
+        )
+        x = number_axis(
+            max(low - pad, 0.0),
+            min(high + pad, 1.0),
+            f"win probability of {versus}",
+            most=5 if chart.narrow else 7,
+            label=percent_tick,
+        )
+        ticks = tuple(
+            (block * _BLOCK + 1.4 + at, link)
+            for block, name in enumerate(METHODS)
+            for at, link in enumerate(LINKS)
+            if table["estimate"][name].notna().any()
+        )
+        panel = chart.panel(box, x, Axis(_BLOCK * len(METHODS) - 0.3, -0.3, ticks, line=False))
+        panel.add(
+            Line(0.5, [panel.y.start, panel.y.end], "ink", 1.3, dashed=True, scaffold=True),
+            Text(panel.inside(0.5, 100), panel.y.end, "50%: no edge", "muted", 13, dy=-11),
+        )
+        for block, name in enumerate(METHODS):
+            _method_rows(chart, panel, block * _BLOCK, name, table.loc[name], chosen)
+        return chart
+
+    def offer(self) -> list[Control]:
+        def choose(side: int, value: Any) -> State:
+            return self.with_options(pair=swapped_in(self.pair, side, value))
+
+        values = value_menu(self.track, *self.pair)
+        sides = (
+            Choice(f"pair-{at}", name, self.pair[at], partial(choose, at), values)
+            for at, name in enumerate(SIDES)
+        )
+        method = Choice("method", "Method", *self.option("method"), by_label(METHODS))
+        return [*self.predictor_choice(), *sides, method, *self.fit_choices()]
 
 
 def _sentences(

@@ -79,7 +79,7 @@ class Track:
 
     def on_axis(self, value: Any) -> Any:
         """The checked value, which must lie within the range that is drawn."""
-        value, slack = self.checked(value), 1e-6 * (self.high - self.low)
+        value, slack = self.checked(value), 1e-5 * (self.high - self.low)
         if not self.low - slack <= self.position(value) <= self.high + slack:
             ends = " to ".join(map(self.write, (self.low, self.high)))
             raise DataError(f"{self.name} runs from {ends}, so {value:g} is off the picture.")

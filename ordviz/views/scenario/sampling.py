@@ -1,7 +1,6 @@
 """The sampling view: survey the scenario again and again, and see how the fits scatter."""
 
-from collections.abc import Hashable
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,70 +12,83 @@ from ordviz.drawing.group_rows import GUTTER, curves_width, label_rows, row_heig
 from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, text_width
 from ordviz.models.scenario import Scenario
-from ordviz.models.simulation import in_true_units, survey
-from ordviz.views.checks import Pair, Window, checked_window
+from ordviz.models.simulation import Surveys
+from ordviz.views.checks import Pair, Window
+from ordviz.views.controls import Choice, Control, button, by_label, counter
 from ordviz.views.memory import remembered
+from ordviz.views.scenario import parts
 from ordviz.views.scenario.bars import bars_beside
-from ordviz.views.scenario.options import checked_pair, hues_of
+from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import brief, latent_number, latent_tip_number
 
 MOST_SAMPLES, MOST_PEOPLE = 100, 1_000_000
+WIN_SCALES = "latent", "observed"
 _CHANCE_AXIS = Axis(0, 1, QUARTER_TICKS, grid=True, line=False)
-_ESTIMATES = [name + part for name in ("mean", "sd") for part in ("", "_lower", "_upper")]
+_SIZE_STOPS = [5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 5000]
 
 
-def sampling_chart(
-    scenario: Scenario,
-    width: int,
-    *,
-    source: Any,
-    pair: Pair,
-    window: Window,
-    n: int,
-    samples: int,
-    scale: str,
-    seed: int,
-) -> Chart:
+@dataclass(frozen=True)
+class SamplingOptions:
+    n: int = 50
+    samples: int = 30
+    scale: str = "latent"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        whole_number("n", self.n, 1, MOST_PEOPLE)
+        whole_number("samples", self.samples, 1, MOST_SAMPLES)
+        one_of("scale", self.scale, WIN_SCALES)
+        checked_seed(self.seed)
+
+
+class Sampling(WhatIf[SamplingOptions]):
     """Survey ``n`` people from each group, refit, and set the estimates against the truth. Pile
     up the win probability's intervals to see how many of them catch it.
     """
-    pair, window = checked_pair(scenario, pair), checked_window(window)
-    n, seed = whole_number("n", n, 1, MOST_PEOPLE), checked_seed(seed)
-    samples = whole_number("samples", samples, 1, MOST_SAMPLES)
-    truth = scenario.win_probability(*pair, one_of("scale", scale, ["latent", "observed"]))
-    known = _intervals_so_far(scenario, n, seed, pair, scale)
-    for index in range(len(known), samples):
-        win = survey(scenario, n, seed, index).win_probability(*pair, scale)
-        known.append((win.estimate, win.lower, win.upper))
-    intervals = np.array(known[:samples])
-    detail = _latest(intervals, truth, pair, n, scale)
-    if scale == "latent" and np.count_nonzero(scenario.latent.probabilities.any(axis=0)) == 2:
-        detail += " Two answers cannot show a spread, so each fit takes the spreads to be equal."
-    chart = Chart(
-        width, _coverage(intervals, truth, scale), detail, hues_of(source, scenario.groups)
-    )
-    count = len(scenario.groups)
-    box = Box(GUTTER, chart.top + 26, curves_width(chart), count * min(row_height(count), 90))
-    shares, estimates = _sample(scenario, n, seed, samples - 1)
-    _estimates(chart, box, scenario, window, estimates, samples)
-    bars_beside(chart, box, box.top - 14, scenario, "True answers", shares)
-    box = Box(48, chart.height + 30, width - 48 - MARGIN - 8, 190)
-    _pile(chart, box, intervals, truth, scale)
-    return chart
+
+    name, title, own = "sampling", "Sampling error", SamplingOptions
+
+    def draw(self, width: int) -> Chart:
+        scenario, pair, window = self.value, self.pair, self.window
+        n, samples, scale = self.options.n, self.options.samples, self.options.scale
+        surveys, truth = (
+            _surveys(scenario, n, self.options.seed),
+            scenario.win_probability(*pair, scale),
+        )
+        intervals = surveys.win_intervals(pair, scale, samples)
+        detail = _latest(intervals, truth, pair, n, scale)
+        if scale == "latent" and np.count_nonzero(scenario.latent.probabilities.any(axis=0)) == 2:
+            detail += (
+                " Two answers cannot show a spread, so each fit takes the spreads to be equal."
+            )
+        chart = Chart(width, _coverage(intervals, truth, scale), detail, self.hues)
+        count = len(scenario.groups)
+        box = Box(GUTTER, chart.top + 26, curves_width(chart), count * min(row_height(count), 90))
+        shares, estimates = surveys.figures(samples - 1)
+        _estimates(chart, box, scenario, window, estimates, samples)
+        bars_beside(chart, box, box.top - 14, scenario, "True answers", shares)
+        box = Box(48, chart.height + 30, width - 48 - MARGIN - 8, 190)
+        _pile(chart, box, intervals, truth, scale)
+        return chart
+
+    def offer(self) -> list[Control]:
+        one, many = (parts.more_draws(self, "samples", n, MOST_SAMPLES) for n in (1, MOST_SAMPLES))
+        return [
+            *parts.group_pickers(self),
+            counter("n", "People in each group", *self.option("n"), _SIZE_STOPS, (1, MOST_PEOPLE)),
+            counter(
+                "samples", "Samples drawn", *self.option("samples"), range(1, MOST_SAMPLES + 1)
+            ),
+            button("draw-one", "Draw a sample", one),
+            button("draw-many", "Draw 100", many),
+            Choice("scale", "Win probability", *self.option("scale"), by_label(WIN_SCALES)),
+            *parts.group_sliders(self, folded=True),
+            *parts.scale_controls(self),
+            *parts.pair_controls(self),
+        ]
 
 
-@remembered
-def _intervals_so_far(scenario: Scenario, *design: Hashable) -> list[tuple[float, float, float]]:
-    """A list that the chart extends, so that each new sample costs one fit."""
-    return []
-
-
-@remembered
-def _sample(scenario: Scenario, n: int, seed: int, index: int) -> tuple[Floats, Floats]:
-    fit = survey(scenario, n, seed, index)
-    pinned = in_true_units(fit, scenario)
-    unknown = np.full((len(scenario.groups), len(_ESTIMATES)), np.nan)
-    return fit.shares().to_numpy(), pinned.groups[_ESTIMATES].to_numpy() if pinned else unknown
+_surveys = remembered(lambda scenario, n, seed: Surveys(scenario.replace(), n, seed))
 
 
 def _misses(intervals: Floats, truth: float) -> np.ndarray:

@@ -1,53 +1,61 @@
 """The skew view: the means cross while the answers and the win probability stand still."""
 
-from typing import Any
-
 import numpy as np
 
-from ordviz.checks import above_zero
-from ordviz.core.effects.skew import implied_skewness, mean_lift
+from ordviz.core.effects.skew import INCOME_SKEWNESS, implied_skewness, mean_lift
 from ordviz.drawing.chart import Axis, Box, Chart, Panel, number_axis, side_title_offset
 from ordviz.drawing.group_rows import GUTTER, beside, curves_width, row_height
 from ordviz.drawing.marks import Bar, Dots, Handle, Line, Text
 from ordviz.drawing.spacing import spread_out
 from ordviz.drawing.text import number, percent, shorten, text_width
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Pair, Window, checked_window
-from ordviz.views.scenario.bars import bars_beside, observed_shares
+from ordviz.views.checks import Pair
+from ordviz.views.controls import Control
+from ordviz.views.scenario import parts
+from ordviz.views.scenario.bars import bars_beside
 from ordviz.views.scenario.meters import WINS_HEIGHT, win_meters
-from ordviz.views.scenario.options import checked_pair, hues_of
 from ordviz.views.scenario.skewed import means_sentence, skewed_panel
-from ordviz.views.wording import INCOME_SKEWNESS, brief, skew_number
+from ordviz.views.scenario.what_if import WhatIf
+from ordviz.views.view import NoOptions
+from ordviz.views.wording import brief, skew_number
 
 _GAUGE_END = 3 * INCOME_SKEWNESS
 
 
-def skew_chart(
-    scenario: Scenario, width: int, *, source: Any, pair: Pair, window: Window, skew_limit: float
-) -> Chart:
+class Skew(WhatIf[NoOptions]):
     """One slider stretches the hidden scale. The means cross at the marked reversal point, while
     the answers, the order of the medians and the win probability stand still.
     """
-    pair, window = checked_pair(scenario, pair), checked_window(window)
-    skew_limit = above_zero("skew_limit", skew_limit)
-    reversal = scenario.reversal_skew(*pair)
-    chance = percent(scenario.win_probability(*pair))
-    headline = (
-        f"However you skew the scale, {brief(pair[0])} beats {brief(pair[1])} {chance} of the time."
-    )
-    detail = means_sentence(scenario, pair, window, reversal)
-    chart = Chart(width, headline, detail, hues_of(source, scenario.groups))
-    count = len(scenario.groups)
-    box = Box(GUTTER, chart.top + 24, curves_width(chart), count * min(row_height(count), 96))
-    skewed_panel(chart, box, scenario, window)
-    observed = observed_shares(source, scenario)
-    bars_beside(chart, box, box.top - 14, scenario, "The answers", observed)
-    box = Box(48, chart.height + 46, box.right - 48, 164)
-    _race(chart, box, scenario, pair, skew_limit, reversal)
-    box = beside(chart, box._replace(top=box.top - 18), WINS_HEIGHT)
-    win_meters(chart, box, scenario, pair)
-    _yardstick(chart, box._replace(top=box.bottom + 30, height=66), scenario, pair)
-    return chart
+
+    name, title = "skew", "Skew the scale"
+    shared = (*WhatIf.shared, "skew_limit")
+    editable = ("skew", "skew_limit")
+
+    def draw(self, width: int) -> Chart:
+        scenario, pair, window = self.value, self.pair, self.window
+        reversal = scenario.reversal_skew(*pair)
+        chance = percent(scenario.win_probability(*pair))
+        first, second = map(brief, pair)
+        headline = f"However you skew the scale, {first} beats {second} {chance} of the time."
+        detail = means_sentence(scenario, pair, window, reversal)
+        chart = Chart(width, headline, detail, self.hues)
+        count = len(scenario.groups)
+        box = Box(GUTTER, chart.top + 24, curves_width(chart), count * min(row_height(count), 96))
+        skewed_panel(chart, box, scenario, window)
+        bars_beside(chart, box, box.top - 14, scenario, "The answers", self.observed)
+        box = Box(48, chart.height + 46, box.right - 48, 164)
+        _race(chart, box, scenario, pair, self.skew_limit, reversal)
+        box = beside(chart, box._replace(top=box.top - 18), WINS_HEIGHT)
+        win_meters(chart, box, scenario, pair)
+        _yardstick(chart, box._replace(top=box.bottom + 30, height=66), scenario, pair)
+        return chart
+
+    def offer(self) -> list[Control]:
+        return [
+            parts.skew_slider(self.value.skew, self.with_skew, self.skew_limit),
+            *parts.group_pickers(self),
+            *(parts.pair_controls(self, fold="") if len(self.shown) > 2 else []),
+        ]
 
 
 def _race(

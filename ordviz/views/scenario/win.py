@@ -1,7 +1,6 @@
 """The win view: what a win probability is, by area, by difference and by drawing pairs."""
 
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,54 +15,63 @@ from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import spread_out, thin_out
 from ordviz.drawing.text import number, percent, shorten, text_width, wrap_label
 from ordviz.models.scenario import Scenario
-from ordviz.views.checks import Pair, Window, checked_window
+from ordviz.models.simulation import draw_pairs
+from ordviz.views.checks import Pair, Window
+from ordviz.views.controls import Control, button, counter
+from ordviz.views.scenario import parts
 from ordviz.views.scenario.meters import win_sentence
-from ordviz.views.scenario.options import checked_pair, hues_of
+from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import brief, latent_number, quoted
 
 MOST_PAIRS = 1000
+_PAIR_STOPS = [*range(20), *range(20, 100, 5), *range(100, MOST_PAIRS + 1, 25)]
 _DOTS_IN_A_MARK = 50  # so that a frame with more pairs resends only the new ones
 _LINE = 14
 _COUNT_AXIS = Axis(0, 3, [(0, "1"), (1, "10"), (2, "100"), (3, "1,000")], "pairs drawn")
 _SHARE_AXIS = Axis(-0.04, 1.04, QUARTER_TICKS[::2], grid=True, line=False)
 
 
-def win_chart(
-    scenario: Scenario,
-    width: int,
-    *,
-    source: Any,
-    pair: Pair,
-    window: Window,
-    pairs: int,
-    seed: int,
-) -> Chart:
+@dataclass(frozen=True)
+class WinOptions:
+    pairs: int = 10
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        whole_number("pairs", self.pairs, 0, MOST_PAIRS)
+        checked_seed(self.seed)
+
+
+class Win(WhatIf[WinOptions]):
     """Every pairing of answers as a grid of wins, ties and losses, beside the latent difference.
     Draw pairs of people and watch the share of wins settle on each win probability.
     """
-    pair, window = checked_pair(scenario, pair), checked_window(window)
-    ranks = _ranks(checked_seed(seed))[: whole_number("pairs", pairs, 0, MOST_PAIRS)]
-    rows = [scenario.position(group) for group in pair]
-    hues = hues_of(source, scenario.groups)
-    colors = [hues[row] for row in rows]
-    link, location, scale, thresholds, _ = scenario.latent
-    values = location[rows] + scale[rows] * link.quantile(ranks)
-    answers = np.searchsorted(thresholds, values)
-    detail = _last_pair(scenario, pair, values, answers, window)
-    chart = Chart(width, win_sentence(scenario, pair), detail)
-    box = Box(84, chart.top + 26, 290 if chart.narrow else 250, 200)
-    _grid(chart, box, scenario, pair, colors, ranks)
-    _difference(chart, beside(chart, box), scenario, pair, colors, window, values)
-    box = Box(48, chart.height + 30, 246 if chart.narrow else 286, 132)
-    _settling(chart, box, scenario, pair, values, answers)
-    _shortcuts(chart, beside(chart, box._replace(width=box.width + 96)), scenario, pair)
-    return chart
 
+    name, title, own = "win", "What a win probability is", WinOptions
 
-@lru_cache(maxsize=4)
-def _ranks(seed: int) -> Floats:
-    """Each person's rank within their group. It stays put as the scenario changes around it."""
-    return np.random.default_rng(seed).uniform(1e-12, 1, (MOST_PAIRS, 2))
+    def draw(self, width: int) -> Chart:
+        scenario, pair, window = self.value, self.pair, self.window
+        ranks, values, answers = draw_pairs(scenario, pair, self.options.pairs, self.options.seed)
+        colors = [self.hues[scenario.position(group)] for group in pair]
+        detail = _last_pair(scenario, pair, values, answers, window)
+        chart = Chart(width, win_sentence(scenario, pair), detail)
+        box = Box(84, chart.top + 26, 290 if chart.narrow else 250, 200)
+        _grid(chart, box, scenario, pair, colors, ranks)
+        _difference(chart, beside(chart, box), scenario, pair, colors, window, values)
+        box = Box(48, chart.height + 30, 246 if chart.narrow else 286, 132)
+        _settling(chart, box, scenario, pair, values, answers)
+        _shortcuts(chart, beside(chart, box._replace(width=box.width + 96)), scenario, pair)
+        return chart
+
+    def offer(self) -> list[Control]:
+        return [
+            *parts.group_pickers(self),
+            counter("pairs", "Pairs drawn", *self.option("pairs"), _PAIR_STOPS),
+            button("draw-one", "Draw a pair", parts.more_draws(self, "pairs", 1, MOST_PAIRS)),
+            button("draw-many", "Draw 1,000", parts.more_draws(self, "pairs", *[MOST_PAIRS] * 2)),
+            *parts.group_sliders(self),
+            *parts.scale_controls(self),
+            *parts.pair_controls(self),
+        ]
 
 
 def _last_pair(

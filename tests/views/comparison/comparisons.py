@@ -7,7 +7,7 @@ import pandas as pd
 
 import ordviz as ov
 from ordviz.drawing.chart import WIDE
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view
 from tests.views.contract import LONG
 
 VIEWS = [
@@ -54,7 +54,7 @@ def example(name):
 
 def chart_of(model, view, width=WIDE, **options):
     model = example(model) if isinstance(model, str) else model
-    return Scene.open(model, view, **options).chart(width)
+    return open_view(model, view, **options).chart(width)
 
 
 def rows_of(chart):

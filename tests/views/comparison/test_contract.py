@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 import ordviz as ov
 from ordviz.drawing.chart import NARROW, WIDE
-from ordviz.views.comparison import VIEWS as ALL_VIEWS
-from ordviz.views.scene import Scene
+from ordviz.views.comparison.every import VIEWS as ALL_VIEWS
+from ordviz.views.opening import open_view
 from tests.views.comparison.comparisons import VIEWS, chart_of, example, labelled, rows_of
 from tests.views.contract import TRICKY, assert_code_rebuilds, assert_shows_as_typed, check_view
 from tests.views.geometry import assert_tidy, words
@@ -42,8 +42,8 @@ def test_labels_show_as_typed(view):
 
 
 def test_a_comparison_opens_on_the_main_view_or_else_on_its_answers():
-    assert Scene.open(example("base")).view.name == "main"
-    assert Scene.open(example("apart")).view.name == "answers"
+    assert open_view(example("base")).name == "main"
+    assert open_view(example("apart")).name == "answers"
     assert [view.name for view in ALL_VIEWS[:10]] == ["main", *VIEWS]
 
 
@@ -87,7 +87,7 @@ def test_a_search_that_finds_nothing_says_so_and_hides_nothing():
 def test_groups_may_come_straight_from_the_table(view):
     model = example("countries")
     with closing(ov.explore(model, view, groups=model.groups.index[:2])) as explorer:
-        shown = words(explorer.scene.chart())
+        shown = words(explorer.shown.chart())
         assert "Andorra" in shown and "Argentina" in shown and "Australia" not in shown
         assert_code_rebuilds(explorer)
 

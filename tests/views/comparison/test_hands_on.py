@@ -17,7 +17,7 @@ from tests.views.geometry import assert_tidy, marks, words
 
 
 def picture(explorer):
-    return explorer.scene.chart()
+    return explorer.shown.chart()
 
 
 def test_mean_scores_balance_the_bars_and_the_blocks_add_up_to_their_gap():

@@ -83,7 +83,7 @@ def test_a_group_with_no_latent_figures_keeps_its_row_and_a_reason():
     assert "all answers are in one end category" in words(chart)
     with closing(ov.explore(example("sparse"), "intervals")) as explorer:
         explorer.move("equal_variance", True)
-        assert in_row(explorer.scene.chart(), "C", Bar)
+        assert in_row(explorer.shown.chart(), "C", Bar)
 
 
 def test_spread_plots_every_country_under_its_own_name():

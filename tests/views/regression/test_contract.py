@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import ordviz as ov
-from ordviz.views.scene import views_of
+from ordviz.views.opening import views_of
 from tests.views.contract import TRICKY, assert_shows_as_typed, check_view
 from tests.views.regression.regressions import DOSE, KINDS, of_kind, tricky, wine
 
@@ -16,7 +16,7 @@ VIEWS = ["latent", "probabilities", "effects", "superiority"]
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_view_that_suits_keeps_the_contract(kind):
     model = of_kind(kind)
-    suited = [view.name for view in views_of(model) if view.suits(model)]
+    suited = [view.name for view in views_of(model).values() if view.suits(model)]
     assert suited == VIEWS[: {"no predictors": 1, "stated": 2}.get(kind, 4)]
     for view in suited:
         check_view(model, view)

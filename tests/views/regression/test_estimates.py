@@ -5,14 +5,14 @@ import pytest
 
 import ordviz as ov
 from ordviz.drawing.marks import Bar, Dots, Line
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view, view_of
 from tests.views.contract import check_view
 from tests.views.geometry import marks, words
 from tests.views.regression.regressions import health, of_kind, people, wine
 
 
 def test_effects_of_contact_on_wine():
-    chart = Scene.open(wine(), "effects", predictor="contact").chart()
+    chart = open_view(wine(), "effects", predictor="contact").chart()
     forest, bars = chart.panels
     assert [label for _, label in forest.y.ticks] == ["temp = warm", "contact = yes"]
     assert [dot.x for dot in marks(forest, Dots)] == pytest.approx([2.5031, 1.5278], abs=1e-4)
@@ -28,7 +28,7 @@ def test_effects_of_contact_on_wine():
 
 
 def test_the_chosen_level_is_the_one_drawn():
-    chart = Scene.open(health(), "effects", predictor="degree", contrast="graduate").chart()
+    chart = open_view(health(), "effects", predictor="degree", contrast="graduate").chart()
     rows, first = ov.dataset("health"), health().predictors["degree"].levels[0]
     shares = [health().predict(rows.assign(degree=level)).mean() for level in ("graduate", first)]
     drawn = [bar.y1 for bar in marks(chart.panels[1], Bar)]
@@ -37,7 +37,7 @@ def test_the_chosen_level_is_the_one_drawn():
 
 def test_each_coefficient_is_named_in_words_and_keeps_its_own_estimate():
     model = ov.fit("y ~ x * C(group)", people(), scale="flag", intercept=True)
-    forest = Scene.open(model, "effects").chart().panels[0]
+    forest = open_view(model, "effects").chart().panels[0]
     drawn = dict(zip(forest.rows, (dot.x for dot in marks(forest, Dots)), strict=True))
     assert list(drawn)[:4] == ["x", "group = b", "group = c", "x × group = b"]
     assert drawn["group = c"] == model.coefficients["estimate"]["C(group)[T.c]"]
@@ -47,13 +47,13 @@ def test_each_coefficient_is_named_in_words_and_keeps_its_own_estimate():
 def test_a_long_list_of_coefficients_is_cut_openly_and_keeps_the_chosen_one():
     model = of_kind("many levels")
     weakest = model.coefficients["p"].idxmax().removeprefix("group[T.").removesuffix("]")
-    chart = Scene.open(model, "effects", contrast=weakest).chart()
+    chart = open_view(model, "effects", contrast=weakest).chart()
     assert f"group = {weakest}" in chart.panels[0].rows and "12 of 29" in words(chart)
-    assert len(Scene.open(model, "effects", show="coefficients").chart().panels[0].rows) == 29
+    assert len(open_view(model, "effects", show="coefficients").chart().panels[0].rows) == 29
 
 
 def test_a_numbers_effect_is_the_average_slope():
-    rows, chart = ov.dataset("health"), Scene.open(health(), "effects").chart()
+    rows, chart = ov.dataset("health"), open_view(health(), "effects").chart()
     older, younger = (health().predict(rows.assign(age=rows["age"] + d)) for d in (0.01, -0.01))
     slopes = 100 * (older - younger).mean().to_numpy() / 0.02
     assert [bar.y1 for bar in marks(chart.panels[1], Bar)] == pytest.approx(slopes, rel=1e-4)
@@ -61,7 +61,7 @@ def test_a_numbers_effect_is_the_average_slope():
 
 
 def test_a_step_is_not_called_an_effect_per_unit():
-    chart = Scene.open(of_kind("curve and step"), "effects", predictor="year").chart()
+    chart = open_view(of_kind("curve and step"), "effects", predictor="year").chart()
     assert chart.headline.startswith("With year = 2006 rather than 1972")
 
 
@@ -69,7 +69,7 @@ def test_each_step_of_a_number_can_be_drawn():
     rows = people().assign(x=lambda rows: rows["x"].round())
     model = ov.fit("y ~ I(x.between(3, 5)) + I(x > 7)", rows)
     for contrast, x in ((4, 4), (9, 9), (None, 9)):
-        chart = Scene.open(model, "effects", contrast=contrast).chart()
+        chart = open_view(model, "effects", contrast=contrast).chart()
         assert chart.headline.startswith(f"With x = {x} rather than 1,")
         change = 100 * model.predict({"x": [1, x]}).diff().iloc[1]
         assert [bar.y1 for bar in marks(chart.panels[1], Bar)] == pytest.approx(change.tolist())
@@ -77,7 +77,7 @@ def test_each_step_of_a_number_can_be_drawn():
 
 
 def test_superiority_of_contact_in_wine():
-    chart = Scene.open(wine(), "superiority", predictor="contact").chart()
+    chart = open_view(wine(), "superiority", predictor="contact").chart()
     (panel,) = chart.panels
     drawn = np.reshape([dot.x for dot in marks(panel, Dots)], (4, 4))
     probit_logit_loglog = [
@@ -97,17 +97,14 @@ def test_superiority_of_contact_in_wine():
 
 def test_the_pair_turned_round_gives_the_complement():
     ahead, behind = (
-        [
-            dot.x
-            for dot in marks(Scene.open(health(), "superiority", pair=p).chart().panels[0], Dots)
-        ]
+        [dot.x for dot in marks(open_view(health(), "superiority", pair=p).chart().panels[0], Dots)]
         for p in ((30, 60), (60, 30))
     )
     assert min(ahead) > 0.5 and np.add(ahead, behind) == pytest.approx(1)
 
 
 def test_a_refused_method_gives_its_reason_in_the_picture():
-    scene = Scene.open(ov.fit("y ~ x * group", people()), "superiority")
+    scene = open_view(ov.fit("y ~ x * group", people()), "superiority")
     assert len(marks(scene.chart().panels[0], Dots)) == 12
     assert "an interaction" in words(scene.chart())
-    assert "cannot be used" in scene.with_options(method="approximate").chart().headline
+    assert "cannot be used" in view_of(scene.with_options(method="approximate")).chart().headline

@@ -8,13 +8,13 @@ from scipy import stats
 
 import ordviz as ov
 from ordviz.drawing.marks import Area, Dots, Handle, Text
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view
 from tests.views.geometry import marks, words
 from tests.views.regression.regressions import DOSE, health, of_kind, people, wine
 
 
 def panel_of(explorer):
-    return explorer.scene.chart().panels[0]
+    return explorer.shown.chart().panels[0]
 
 
 def area(polygon):
@@ -37,7 +37,7 @@ def shares_written(panel):
 )
 def test_slices_have_the_areas_of_the_probabilities(link, error):
     model = DOSE.replace(link=link, scale_slopes={"dose": 0.05})
-    panel = Scene.open(model, "latent", places=[2, 6], window=(-14, 18)).chart().panels[0]
+    panel = open_view(model, "latent", places=[2, 6], window=(-14, 18)).chart().panels[0]
     areas = np.reshape([area(piece) for piece in marks(panel, Area)], (2, 4))
     cuts = [-np.inf, 0.5, 2, 3, np.inf]
     expected = np.array([np.diff(error.cdf(cuts, 0.5 * x, np.exp(0.05 * x))) for x in (2, 6)])
@@ -46,7 +46,7 @@ def test_slices_have_the_areas_of_the_probabilities(link, error):
 
 
 def test_the_headline_gives_the_chance_above_the_middle_threshold():
-    chart = Scene.open(DOSE, "latent", places=[6, 2]).chart()
+    chart = open_view(DOSE, "latent", places=[6, 2]).chart()
     assert chart.headline.startswith("From dose = 2 to 6")
     assert chart.headline.endswith("“much” or higher rises from 16% to 84%.")
     assert chart.detail.startswith("y* = 0 + 0.5 × dose + σε, with σ = 1 (probit).")
@@ -68,9 +68,9 @@ def test_the_headline_gives_the_chance_above_the_middle_threshold():
 )
 def test_the_what_if_copy_starts_as_the_fit(model, predictor, at):
     model = model()
-    scene = Scene.open(model, "latent", predictor=predictor, at=at)
+    scene = open_view(model, "latent", predictor=predictor, at=at)
     typical = {name: found.typical for name, found in model.predictors.items()}
-    rows = typical | at | {predictor: scene.options["places"]}
+    rows = typical | at | {predictor: scene.places}
     expected = model.predict(rows).to_numpy()
     assert isinstance(scene.value, ov.StatedRegression)
     assert scene.value.predict(rows).to_numpy() == pytest.approx(expected, abs=1e-9)
@@ -80,7 +80,7 @@ def test_the_what_if_copy_starts_as_the_fit(model, predictor, at):
 
 
 def test_a_copy_with_levels_is_a_whole_model():
-    copy = Scene.open(health(), "latent", predictor="degree").value
+    copy = open_view(health(), "latent", predictor="degree").value
     drawn = copy.sample(20_000, seed=2).query("degree == 'graduate'")["health"]
     expected = copy.predict({"degree": "graduate"}).iloc[0].to_numpy()
     assert drawn.value_counts(normalize=True, sort=False).to_numpy() == pytest.approx(
@@ -116,12 +116,11 @@ def test_a_grip_follows_the_pointer(key, predictor):
 
     model = of_kind("interaction and scale")
     with closing(ov.explore(model, "latent", predictor=predictor)) as explorer:
-        slider, before = explorer._shown.controls[key], grip()
-        start = slider.get(explorer.scene)
+        start, before = explorer.shown.controls[key].value, grip()
         explorer.controls[key].value += 3
-        change = slider.get(explorer.scene) - start
+        change = explorer.shown.controls[key].value - start
         assert change > 0 and (grip().y - before.y) * before.gain == pytest.approx(change)
-        assert "Moved from the fit" in words(explorer.scene.chart())
+        assert "Moved from the fit" in words(explorer.shown.chart())
 
 
 def test_a_line_far_from_zero_turns_about_its_middle():
@@ -146,11 +145,11 @@ def test_the_link_refits_an_untouched_fit_and_keeps_a_what_if():
 def test_an_assigned_line_widens_the_axis_and_keeps_the_fit():
     with closing(ov.explore(health(), "latent")) as explorer:
         explorer.value = explorer.value.replace(intercept=20)
-        assert explorer.options["window"][1] > 20 and explorer.scene.model is health()
+        assert explorer.options["window"][1] > 20 and explorer.shown.state.model is health()
 
 
 def test_simulated_people_follow_the_model_and_wear_their_answer():
-    panel = Scene.open(DOSE, "latent", points=3000).chart().panels[0]
+    panel = open_view(DOSE, "latent", points=3000).chart().panels[0]
     crowds = [dots for dots in marks(panel, Dots) if dots.tip]
     for dots, low, high in zip(crowds, [-9, 0.5, 2, 3], [0.5, 2, 3, 19], strict=True):
         assert low < dots.y.min() and dots.y.max() <= high

@@ -8,14 +8,14 @@ from scipy import stats
 import ordviz as ov
 from ordviz.drawing.marks import Area, Dots, Line
 from ordviz.drawing.theme import category_colors
-from ordviz.views.offered import controls_of
-from ordviz.views.scene import Scene
+from ordviz.views.opening import open_view
+from tests.views.contract import moved
 from tests.views.geometry import marks
 from tests.views.regression.regressions import DOSE, health, of_kind, wine
 
 
 def chart_of(model, **options):
-    return Scene.open(model, "probabilities", **options).chart()
+    return open_view(model, "probabilities", **options).chart()
 
 
 def curves(chart):
@@ -54,13 +54,11 @@ def test_curves_and_bands_are_the_fits_own(others, cumulative):
 
 def test_frames_drawn_along_a_slider_are_those_of_a_fresh_prediction():
     model = of_kind("interaction and scale")
-    scene = Scene.open(model, "probabilities", predictor="group", at={"flag": 1})
-    slider = next(control for control in controls_of(scene) if control.key == "at-0")
     for flag in (1, 0):
-        scene = scene.with_options(at={"flag": flag})
+        scene = open_view(model, "probabilities", predictor="group", at={"flag": flag})
         for year in (1972, 1973, 2006, 1990):
             rows = {"year": year, "flag": flag, "group": ["a", "b", "c"]}
-            drawn = heights(slider.moved(scene, year).chart())
+            drawn = heights(moved(scene, "at-0", year).chart())
             assert drawn == pytest.approx(model.predict(rows).to_numpy())
 
 

@@ -10,11 +10,10 @@ import ordviz as ov
 from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line
 from ordviz.models.simulation import own_thresholds
 from ordviz.views.controls import Choice, Slider
-from ordviz.views.offered import controls_of
-from ordviz.views.scenario import VIEWS
+from ordviz.views.opening import open_view
+from ordviz.views.scenario.every import VIEWS
 from ordviz.views.scenario.presets import DEFAULT, PRESETS
-from ordviz.views.scene import Scene
-from tests.views.contract import LONG, TRICKY, assert_shows_as_typed, check_view
+from tests.views.contract import LONG, TRICKY, assert_shows_as_typed, check_view, moved
 from tests.views.geometry import assert_tidy, marks, words
 
 every_view = pytest.mark.parametrize("view", [view.name for view in VIEWS])
@@ -22,7 +21,7 @@ QUICK = {"sampling": {"samples": 2}}
 
 
 def chart_of(model, view, **options):
-    return Scene.open(model, view, **options).chart()
+    return open_view(model, view, **options).chart()
 
 
 def area(mark):
@@ -59,13 +58,14 @@ def test_labels_show_as_typed(view):
 @settings(max_examples=25)
 @given(st.sampled_from(["main", "skew", "win", "scale_use"]), st.randoms(use_true_random=False))
 def test_no_run_of_moves_throws(view, random):
-    scene = Scene.open(DEFAULT, view)
+    scene = open_view(DEFAULT, view)
     for _ in range(12):
-        control = random.choice([c for c in controls_of(scene) if isinstance(c, Slider | Choice)])
-        first, last = control.limits(scene)
+        control = random.choice(
+            [c for c in scene.controls.values() if isinstance(c, Slider | Choice)]
+        )
+        first, last = control.limits
         position = random.choice([first, last, random.randint(first, last)])
-        if position != control.position(scene):
-            scene = control.moved(scene, position)
+        scene = moved(scene, control.key, position)
         assert_tidy(scene.chart())
         assert all(np.diff(scene.value.thresholds) > 0)
 

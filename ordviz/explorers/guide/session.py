@@ -1,0 +1,152 @@
+"""A guide with no widget: a session whose history also holds the file and the choices about it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ordviz.checks import one_of
+from ordviz.data.files.reading import KINDS
+from ordviz.errors import DataError, listing
+from ordviz.explorers.guide.arrangement import Arrangement
+from ordviz.explorers.guide.choices import Choices
+from ordviz.explorers.guide.columns import ROLES, named_columns
+from ordviz.explorers.guide.form import form_of
+from ordviz.explorers.guide.origin import Origin
+from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
+from ordviz.explorers.history import History
+from ordviz.explorers.session import Session
+from ordviz.models.comparison.model import Comparison
+from ordviz.views.comparison.every import VIEWS
+from ordviz.views.controls import Control
+from ordviz.views.opening import checked_names, open_view
+from ordviz.views.state import State
+from ordviz.views.view import View
+
+_OPENING = "answers"  # the data as given, which needs no fit and shows a slip in the order at once
+_MOST_READINGS = 4  # of files and sheets that Undo keeps in memory
+
+
+class GuideSession(Session):
+    """Faults in the call are raised. Later ones are shown, and lose nothing."""
+
+    def __init__(
+        self, data: Any, view: str | None, controls: Sequence[str] | None, **options: Any
+    ) -> None:
+        super().__init__(None, controls, menu=controls is None)
+        self.history = History(Progress())
+        self._opening = one_of("view", view or _OPENING, [kind.name for kind in VIEWS])
+        self._form: tuple[Any, dict[str, Control]] = None, {}
+        roles = {role: options.pop(role) for role in ROLES if role in options}
+        order, exclude, sheet = (options.pop(name, None) for name in ("order", "exclude", "sheet"))
+        if unknown := [x for x in options if all(x not in v.option_names() for v in VIEWS)]:
+            raise DataError(
+                "With data, explore takes answer, group, weights, counts, order, exclude, sheet "
+                f"and the options of a view, not {listing(unknown)}."
+            )
+        self._options = options
+        self._unread: Any = None  # a text file that may open with another reading option
+        if data is not None:
+            origin = Origin.open(data, sheet)
+            choices = Choices(origin).picking(**named_columns(origin, roles))
+            if order is not None or exclude is not None:
+                choices = choices.arranging(Arrangement.stated(choices.summary, order, exclude))
+            self.go(self.following(choices))
+            self.history = History(self.progress)
+
+    @property
+    def progress(self) -> Progress:
+        return self.history.present
+
+    def state_in(self, step: Progress) -> State | None:
+        return step.state if step.has_result else None
+
+    def step_to(self, state: State) -> Progress:
+        return replace(self.progress, state=state)
+
+    def form(self) -> dict[str, Control]:
+        # It depends on no slider, so a drag does not pay for it.
+        now = self.progress
+        about = (
+            now.choices,
+            now.prompt,
+            now.state and (now.state.data, now.state.model),
+            self._unread,
+        )
+        if self._form[0] != about:
+            retry = self._unread and partial(self._retried, self._unread)
+            self._form = about, form_of(now, self.following, retry)
+        return self._form[1]
+
+    @property
+    def error(self) -> str:
+        prompt = self.progress.prompt
+        return super().error or (prompt.text if prompt and prompt.kind == "error" else "")
+
+    @property
+    def shown(self) -> View[Any]:
+        if self.view is None:
+            assert self.progress.prompt
+            raise DataError(f"There is no comparison yet. {self.progress.prompt.text}")
+        return self.view
+
+    def following(self, choices: Choices) -> Progress:
+        """The step that these choices lead to from the present one."""
+        step = self.progress.following(choices, self._opening)
+        if self.progress.state is not None or step.state is None:
+            return step
+        # The caller's options may name groups, so they wait for the first comparison.
+        options, self._options = self._options, {}
+        kind = next(kind for kind in VIEWS if kind.name == self._opening)
+        if not kind.suits(step.state.data):
+            return step
+        view = open_view(step.state.data, self._opening, **options)
+        self.wanted = checked_names(view, self.wanted)
+        return replace(step, state=view.state)
+
+    def choose(self, **columns: Any) -> None:
+        if (choices := self.progress.choices) is None:
+            raise DataError("There are no columns to choose from yet. Upload a file first.")
+        self.go(self.following(choices.picking(**named_columns(choices.origin, columns))))
+
+    def open(self, file: Any) -> None:
+        """Go on to another file, with every choice, and on the same sheet if it has one."""
+        before = self.progress.choices
+        self._unread = file if KINDS.get(Path(file.name).suffix.lower()) == "text" else None
+        self.go(self._on(Origin.open(file, None, liking=before.origin.sheet if before else None)))
+
+    def _retried(self, file: Any, **options: str) -> Progress:
+        return self._on(Origin.read_with(file, **options))
+
+    def _on(self, origin: Origin) -> Progress:
+        before = self.progress.choices
+        return self.following(before.on(origin) if before else Choices(origin))
+
+    def assign(self, value: Any) -> None:
+        """A comparison from Python, or None; or from the explorer inside, a what-if copy."""
+        if value is None:
+            self.go(replace(self.progress, prompt=CLEARED))
+        elif isinstance(value, Comparison):
+            state = self.progress.showing(value, self._opening)
+            self.go(replace(self.progress, state=state, prompt=ASSIGNED))
+        elif self.view and (copied := self.view.showing(value)):
+            self.go(self.step_to(copied))
+        else:
+            raise DataError(
+                f"A guide's value is what ov.compare returns, not a {type(value).__name__}. "
+                "To open other data, call ov.explore on it."
+            )
+
+    def go(self, step: Progress, *details: Any, **more: Any) -> None:
+        is_new_reading = _origin(step) is not _origin(self.progress)
+        super().go(step, *details, **more)
+        self._unread = None
+        if is_new_reading:
+            latest = dict.fromkeys(map(_origin, [step, *reversed(self.history.past)]))
+            kept = list(filter(None, latest))[:_MOST_READINGS]
+            self.history.forget(lambda old: _origin(old) not in (None, *kept))
+
+
+def _origin(step: Progress) -> Origin | None:
+    return step.choices.origin if step.choices else None

@@ -1,0 +1,186 @@
+"""What the views of a regression share: which predictor, where the others are held, colours."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ordviz.core.arrays import Floats
+from ordviz.data.formulas.predictors import find_predictor
+from ordviz.drawing.theme import category_colors
+from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
+from ordviz.models.estimates import percent
+from ordviz.models.regression.model import Regression
+from ordviz.views.controls import Choice, Control, Slider, by_label
+from ordviz.views.memory import remembered
+from ordviz.views.regression.track import Track
+from ordviz.views.scenario.parts import link_choice
+from ordviz.views.state import NOTHING, Model, State
+from ordviz.views.view import Options, View
+from ordviz.views.wording import and_list, quoted
+
+FEW_LEVELS = 5  # more than this are put in order of their effect
+
+
+class Along(View[Options]):
+    """A view of a regression along one of its predictors."""
+
+    shared: ClassVar[tuple[str, ...]] = ("predictor",)
+
+    @property
+    def model(self) -> Any:
+        """The fit, or the stated regression."""
+        return self.state.model
+
+    @property
+    def is_fit(self) -> bool:
+        return isinstance(self.state.model, Regression)
+
+    @cached_property
+    def predictor(self) -> Any:
+        """As chosen; or else the first number, which has a line to show; or the first of all."""
+        found = self.model.predictors
+        usual = min(found, key=lambda name: found[name].levels is not None, default=None)
+        return self.state.predictor or usual
+
+    @property
+    def context(self) -> Hashable:
+        return self.predictor
+
+    @cached_property
+    def track(self) -> Track:
+        return track_of(self.model, self.predictor)
+
+    @property
+    def at(self) -> dict[str, Any]:
+        return dict(self.state.at)
+
+    def take(self, option: str, value: Any) -> State:
+        if option == "predictor":
+            return self.state.but(predictor=find_predictor(self.model.predictors, value).name)
+        return self.state.but(at=FrozenMapping(held_values(self.model, None, value, typical=False)))
+
+    def showing(self, value: Model) -> State | None:
+        old = self.model
+        if not isinstance(value, Regression) or not self.is_fit:
+            return None
+        is_alike = (value.predictors, value.categories) == (old.predictors, old.categories)
+        return self.state.but(data=value, lines=NOTHING, axes=NOTHING) if is_alike else None
+
+    def reset(self, home: State) -> State:
+        at = home.at if "at" in self.shared else self.state.at
+        return super().reset(home).but(data=home.data, at=at)
+
+    def predictor_choice(self) -> list[Control]:
+        names = by_label(self.model.predictors)
+        choose = partial(self.take, "predictor")
+        return [Choice("predictor", "Predictor", self.predictor, choose, names)] * (len(names) > 1)
+
+    def refitted(self, option: str, value: Any) -> State:
+        return self.state.but(data=self.model.refit(**{option: value}))
+
+    def fit_choices(self, fold: str = "") -> list[Control]:
+        """The link and the intervals' level, each of which makes another fit."""
+        level, relevel = self.model.level, partial(self.refitted, "level")
+        levels = {percent(each): each for each in sorted({0.8, 0.9, 0.95, 0.99, level})}
+        return [
+            link_choice(self.model.link, partial(self.refitted, "link"), fold),
+            Choice("level", "Level of the intervals", level, relevel, levels, fold=fold),
+        ]
+
+
+def value_menu(track: Track, *present: Any) -> dict[str, Any]:
+    """The levels; or round values, and those now in use."""
+    if track.levels:
+        return by_label(track.levels)
+    options = {track.write(value): value for value in track.round_values()}
+    for value in present:
+        label = track.write(value)
+        options[label if options.get(label, value) == value else repr(value)] = value
+    return dict(sorted(options.items(), key=lambda entry: entry[1]))
+
+
+def value_control(
+    track: Track, key: str, name: str, value: Any, set: Callable[[Any], State], fold: str = ""
+) -> Control:
+    """A menu for levels, and for a number a slider that stays within the data's range."""
+    if track.levels:
+        return Choice(key, name, value, set, by_label(track.levels), fold=fold)
+    (first, *_, last), slack = track.stops(), 1e-4 * track.step
+    within = track.low - slack, track.high + slack
+    return Slider(key, name, value, set, first, last, track.step, between=within, fold=fold)
+
+
+def require_predictors(model: Any, view: str) -> None:
+    if not model.predictors:
+        raise DataError(
+            f'The view {view!r} needs a predictor, and this fit has none. Use view="latent".'
+        )
+
+
+def require_estimates(model: Any, view: str) -> None:
+    if not isinstance(model, Regression):
+        raise DataError(
+            f"The view {view!r} shows estimates with intervals, and a stated regression has no "
+            'data. Pass what its sample(500) gives to ov.fit, or use view="probabilities".'
+        )
+    require_predictors(model, view)
+
+
+def held_values(model: Any, predictor: str | None, at: Any, typical: bool = True) -> dict[str, Any]:
+    """Each other predictor's value: as in `at`, or else typical."""
+    if not isinstance(at, Mapping):
+        raise DataError(f"at= takes a dict of predictors and values, not {at!r}.")
+    predictors = model.predictors
+    given = {name: Track(find_predictor(predictors, name)).checked(at[name]) for name in at}
+    return {
+        name: given.get(name, found.typical)
+        for name, found in predictors.items()
+        if name != predictor and (typical or name in given)
+    }
+
+
+def held_phrase(model: Any, held: Mapping[str, Any]) -> str:
+    """Such as "age 45 and sex = female"."""
+    predictors = model.predictors
+    parts = [Track(predictors[name]).phrase(held[name]) for name in list(held)[:3]]
+    if len(held) > 3:
+        parts[2:] = [f"{len(held) - 2} more held still"]
+    return and_list(parts)
+
+
+def track_of(model: Any, predictor: str) -> Track:
+    """A predictor as an axis. A fit's many levels run from the lowest to the highest."""
+    found = find_predictor(model.predictors, predictor)
+    if isinstance(model, Regression) and len(found.levels or ()) > FEW_LEVELS:
+        return Track(found, _by_height(model, predictor))
+    return Track(found)
+
+
+@remembered
+def _by_height(model: Regression, predictor: str) -> tuple[Any, ...]:
+    found = model.predictors[predictor]
+    levels = found.levels or ()
+    if found.is_numeric:
+        return levels
+    heights = model.latent(model.grid(predictor))["location"].to_numpy()
+    return tuple(levels[at] for at in heights.argsort(kind="stable"))
+
+
+def answer_colors(parts: Sequence[Sequence[Any]]) -> list[str]:
+    """A merged answer takes its lowest part's colour, so that the others keep theirs."""
+    starts = [0, *accumulate(map(len, parts))]
+    colors = category_colors(starts.pop())
+    return [colors[start] for start in starts]
+
+
+def or_higher(categories: Sequence[Any], k: int) -> str:
+    return quoted(categories[k]) + " or higher" * (k < len(categories) - 1)
+
+
+def most_changed(changes: Floats) -> int:
+    """The answer with the greatest change. Of two that mirror each other, the higher."""
+    return len(changes) - 1 - int(np.abs(changes[::-1]).round(12).argmax())

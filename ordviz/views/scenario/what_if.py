@@ -1,0 +1,303 @@
+"""What the views of a scenario share: a few groups, as a person has edited them."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ordviz.checks import above_zero
+from ordviz.core.arrays import Floats
+from ordviz.drawing.steps import round_step, step_above
+from ordviz.drawing.theme import colors_among
+from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
+from ordviz.models.comparison.examples import CANDIDATES, best_known, reversible_pair
+from ordviz.models.scenario import Scenario
+from ordviz.views.checks import Pair, Window, named_groups, two_groups
+from ordviz.views.comparison.figures import figures_of
+from ordviz.views.controls import swapped_in
+from ordviz.views.groups import filled
+from ordviz.views.memory import remembered
+from ordviz.views.scenario.bars import observed_shares
+from ordviz.views.scenario.editing import (
+    MOST_GROUPS,
+    edited,
+    window_for,
+    with_made_up_groups,
+    with_start,
+)
+from ordviz.views.state import WHAT_IF, Edits, Model, State
+from ordviz.views.view import Options, View
+from ordviz.views.wording import and_list, brief
+
+_fitted = remembered(lambda comparison: comparison.scenario())
+
+
+def hues_of(model: Any, groups: Sequence[Hashable]) -> list[str]:
+    """The colours of some groups, which are the same in every view of a model with few groups."""
+    return colors_among(model.groups if isinstance(model, Scenario) else model.tally.groups, groups)
+
+
+@remembered
+def _telling_groups(model: Any) -> tuple[Hashable, ...]:
+    """All groups if they fit, or else a pair whose means a skew can reverse."""
+    whole = model if isinstance(model, Scenario) else _fitted(model)
+    if len(whole.groups) <= MOST_GROUPS:
+        return whole.groups
+    if whole is model:
+        return reversible_pair(whole, whole.groups[:CANDIDATES])
+    placed = figures_of(model, whole.groups)
+    return reversible_pair(whole, [placed.groups[at] for at in best_known(placed)])
+
+
+class WhatIf(View[Options]):
+    """A view of a few groups from a scenario, or from a comparison's fit, with a person's edits.
+
+    Attributes
+    ----------
+    use
+        Which of the state's edits it shows.
+    editable
+        The `Edits` that its controls make, and so that Reset undoes.
+    """
+
+    shared: ClassVar[tuple[str, ...]] = ("groups", "scenario", "pair")
+    axis = "latent"
+    use: ClassVar[str] = WHAT_IF
+    editable: ClassVar[tuple[str, ...]] = ("start", "means", "sds", "thresholds", "link")
+
+    @classmethod
+    def suits(cls, model: Model) -> bool:
+        if isinstance(model, Scenario):
+            return len(model.groups) >= 2
+        return bool(figures_of(model).placed.sum() >= 2)
+
+    @cached_property
+    def edits(self) -> Edits:
+        return self.state.edits_for(self.use)
+
+    def edit(self, **changes: Any) -> State:
+        return self.state.edited(self.use, **changes)
+
+    @cached_property
+    def is_made_up(self) -> bool:
+        """Whether it shows a whole scenario, to which presets and made-up groups can apply."""
+        data, is_whole = self.state.data, self.state.groups is None
+        return isinstance(data, Scenario) and is_whole and len(data.groups) <= MOST_GROUPS
+
+    def unedited(self) -> Scenario:
+        model = self.state.model
+        return model if isinstance(model, Scenario) else _fitted(model)
+
+    @cached_property
+    def whole(self) -> Scenario:
+        """Every group that could be shown, before any edit."""
+        start = self.edits.start
+        if self.is_made_up:
+            return with_made_up_groups(_checked(start or self.unedited()))
+        return with_start(self.unedited(), start) if start else self.unedited()
+
+    def usual_groups(self) -> tuple[Hashable, ...]:
+        return _telling_groups(self.state.model)
+
+    @cached_property
+    def lineup(self) -> tuple[Hashable, ...]:
+        """The groups that are wanted in the rows, and after them those that more rows would get."""
+        state = self.state
+        if self.is_made_up:
+            return self.whole.groups
+        lineup = list(dict.fromkeys([*self._first, *self.whole.groups[: 2 * MOST_GROUPS]]))
+        named = state.pair[::-1] if state.pair else () if state.groups else (state.reference,)
+        for group in named:
+            if group is not None and group not in lineup[: self.rows]:
+                row = next(row for row, other in enumerate(lineup) if other not in named)
+                lineup = list(swapped_in(lineup, row, group))
+        return tuple(lineup)
+
+    @property
+    def _first(self) -> tuple[Hashable, ...]:
+        start = self.edits.start
+        return self.state.groups or (start.groups if start else self.usual_groups())
+
+    @property
+    def rows(self) -> int:
+        return self.state.rows or len(self._first)
+
+    @cached_property
+    def shown(self) -> tuple[Hashable, ...]:
+        """A group for each row."""
+        wanted, present = self.lineup[: self.rows], self.whole.means
+        if all(group in present for group in wanted):
+            return wanted
+        spare = (group for group in (*self.usual_groups(), *self.whole.groups) if group in present)
+        return filled(self, wanted, present, spare)
+
+    def lined_up(self, groups: Sequence[Hashable]) -> State:
+        """The state with these groups in the first rows, and the rest of the line as it is."""
+        if self.is_made_up:
+            return self.state
+        waiting = (self.state.groups or ())[self.rows :]
+        return self.state.but(groups=tuple(dict.fromkeys([*groups, *waiting])), rows=self.rows)
+
+    @cached_property
+    def value(self) -> Scenario:
+        return edited(self.whole, _checked_count(self.shown), self.edits)
+
+    @cached_property
+    def pair(self) -> Pair:
+        """As chosen, or else the first two groups, led by the likelier winner before any edit."""
+        if chosen := self.state.pair:
+            rows = dict(zip(self.lineup, self.shown, strict=False))
+            first, second = filled(self, [rows.get(g, g) for g in chosen], self.shown, self.shown)
+            return first, second
+        first, second = self.shown[:2]
+        return (first, second) if _leads(self.whole, first, second) else (second, first)
+
+    @cached_property
+    def hues(self) -> list[str]:
+        return hues_of(self.whole if self.is_made_up else self.state.model, self.shown)
+
+    @property
+    def observed(self) -> Floats | None:
+        return observed_shares(self.state.model, self.value)
+
+    @property
+    def about(self) -> Hashable:
+        return self.state.question, self.edits.start, self.shown
+
+    def usual_window(self) -> Window:
+        return window_for(self.value)
+
+    @cached_property
+    def usual_skew_limit(self) -> float:
+        """Well past the reversal point, unless that is absurdly far."""
+        unit = 1 / max(self.value.sds.values())
+        past_reversal = 1.5 * abs(self.value.reversal_skew(*self.pair) or 0)
+        return _rounded_up(max(0.9 * unit, past_reversal if past_reversal < 3 * unit else 0))
+
+    @cached_property
+    def skew_limit(self) -> float:
+        limit = self.edits.skew_limit or self.usual_skew_limit
+        return limit if abs(self.value.skew) <= limit else _rounded_up(abs(self.value.skew))
+
+    def with_skew(self, skew: float) -> State:
+        # A slider that was lengthened for its value must not shrink under the hand.
+        is_long = self.skew_limit != self.usual_skew_limit
+        return self.edit(skew=skew, skew_limit=self.skew_limit if is_long else None)
+
+    @property
+    def source(self) -> Model:
+        return self.value if self.is_made_up else self.state.model
+
+    @property
+    def groups(self) -> list[Hashable] | None:
+        return None if self.is_made_up else list(self.shown)
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return None if self.is_made_up else self.value
+
+    def arguments(self) -> dict[str, Any]:
+        arguments = super().arguments()
+        if arguments.get("skew_limit") == self.usual_skew_limit:
+            del arguments["skew_limit"]
+        if not self.is_made_up and self.value == self.unedited_copy():
+            del arguments["scenario"]
+        return arguments
+
+    def unedited_copy(self) -> Scenario | None:
+        whole = self.unedited()
+        return whole.select(self.shown) if all(g in whole.means for g in self.shown) else None
+
+    def take(self, option: str, value: Any) -> State:
+        if option == "skew_limit":
+            return self.edit(skew_limit=above_zero(option, value))
+        if option == "scenario":
+            if not isinstance(value, Scenario):
+                raise DataError(f"scenario must be a Scenario, not a {type(value).__name__}.")
+            return self.started_from(value)
+        among = self.unedited() if option == "groups" else self.value
+        groups = named_groups(value) if option == "groups" else two_groups(value, among.groups)
+        if option == "groups" and not isinstance(self.state.model, Scenario):
+            self.refuse_missing(groups)
+        known = tuple(among.groups[among.position(group)] for group in groups)
+        return self.state.but(**{option: _checked_count(known)})
+
+    def refuse_missing(self, groups: Sequence[Hashable]) -> None:
+        """Raise with the comparison's own reason, if one of these cannot be shown."""
+        self.state.model.scenario(groups)  # type: ignore[union-attr]
+
+    def started_from(self, start: Scenario) -> State:
+        """The state with this scenario on screen, in place of all edits."""
+        state, groups = self.state.with_edits(self.use, Edits(start)), _checked(start).groups
+        pair = state.pair if set(state.pair or ()) <= set(groups) else None
+        reference = state.reference if state.reference in groups else None
+        chosen = None if self.is_made_up else groups
+        return state.but(groups=chosen, rows=None, pair=pair, reference=reference)
+
+    def showing(self, value: Model) -> State | None:
+        if not isinstance(value, Scenario) or not 2 <= len(value.groups) <= MOST_GROUPS:
+            return super().showing(value)
+        if not (self.is_made_up or set(value.groups) <= set(self.whole.groups)):
+            return None
+        state = self.started_from(value)
+        if value.groups != self.shown:
+            return state
+        state, (low, high) = state.but(pair=self.pair), self.window
+        places = (*value.means.values(), *filter(lambda cut: abs(cut) < 1e100, value.thresholds))
+        spreads = (150 * sd > high - low > 3 * sd for sd in value.sds.values())
+        fits = all(low <= x <= high for x in places) and all(spreads)
+        return type(self)(state).with_window(self.window) if fits else state
+
+    def reset(self, home: State) -> State:
+        first = home.edits.get((self.use, self.state.question), Edits())
+        edits = replace(self.edits, **{part: getattr(first, part) for part in self.editable})
+        state = super().reset(home).with_edits(self.use, edits)
+        if self.is_made_up and "start" in self.editable:
+            return state.but(
+                rows=home.rows, pair=state.pair if state.rows == home.rows else home.pair
+            )
+        return state
+
+    @property
+    def edited(self) -> str:
+        if isinstance(self.state.data, Scenario):
+            return ""
+        if (fit := self.unedited_copy()) is None:
+            return "What if: these curves are not the fit."
+        value = self.value
+        parts = [f"{brief(g)}’s mean" for g in self.shown if value.means[g] != fit.means[g]]
+        parts += [f"{brief(g)}’s spread" for g in self.shown if value.sds[g] != fit.sds[g]]
+        parts += [
+            f"the {name}"
+            for name in ("thresholds", "link", "skew")
+            if getattr(value, name) != getattr(fit, name)
+        ]
+        return f"What if: you have changed {and_list(parts)} from the fit." if parts else ""
+
+    def with_group_edit(self, part: str, group: Hashable, value: float) -> State:
+        edits = getattr(self.edits, part)
+        return self.edit(**{part: FrozenMapping({**edits, group: value})})
+
+
+@remembered
+def _leads(whole: Scenario, first: Hashable, second: Hashable) -> bool:
+    return whole.win_probability(first, second) > 0.5
+
+
+def _rounded_up(limit: float) -> float:
+    return step_above(limit, round_step(limit / 4))
+
+
+def _checked(scenario: Scenario) -> Scenario:
+    _checked_count(scenario.groups)
+    return scenario
+
+
+def _checked_count(groups: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+    if not 2 <= len(groups) <= MOST_GROUPS:
+        raise DataError(
+            f"This view shows 2 to {MOST_GROUPS} groups, not {len(groups)}. "
+            "Give the scenario a second group, or name some with groups=[...]."
+        )
+    return groups

@@ -1,0 +1,62 @@
+"""Saved pages, with no kernel and no network."""
+
+from contextlib import closing, contextmanager
+
+from playwright.sync_api import expect
+
+import ordviz as ov
+from ordviz.views.scenario.presets import DEFAULT, PRESETS
+from tests.browser.lab import assert_accessible, box, drag, grip, settle, slider, texts
+from tests.browser.test_explorer import expected_texts
+
+
+@contextmanager
+def saved(browser, folder, **options):
+    with closing(ov.explore(**options)) as explorer:
+        path = explorer.save_html(folder / "saved.html")
+    assert path.stat().st_size < 1_200_000
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(path.as_uri())
+        root = page.locator(".ordviz")
+        settle(root)
+        assert texts(root) == expected_texts(DEFAULT)
+        yield root
+        assert_accessible(page)
+
+
+def copied(root):
+    root.get_by_role("button", name="Copy as code").click()
+    names = {}
+    exec(root.locator(".ordviz-code").inner_text(), names)
+    with closing(names["e"]) as explorer:
+        return explorer.value
+
+
+def test_two_controls_move_together(browser, tmp_path):
+    with saved(browser, tmp_path, controls=["skew", "means-1"]) as root:
+        slider(root, "skew").press("Home")
+        drag(grip(root, "means-1"), 400)
+        both = DEFAULT.replace(skew=-0.05, means={"Blue": 100})
+        assert texts(root) == expected_texts(both) and copied(root) == both
+        box(root, "means-1").fill("19.3")
+        box(root, "means-1").press("Enter")
+        expect(box(root, "means-1")).to_have_value("19")
+        expect(root.get_by_role("alert")).to_contain_text("shows the nearest")
+        slider(root, "skew").press("Control+z")
+        assert texts(root) == expected_texts(both)
+
+
+def test_a_preset_moves_the_controls_and_outlasts_a_slider(browser, tmp_path):
+    with saved(browser, tmp_path) as root:
+        assert "One control moves at a time" in root.inner_text()
+        preset = PRESETS["Three groups, seven answers"]
+        root.get_by_label("Preset").select_option("Three groups, seven answers")
+        root.get_by_text("Means and spreads").click()
+        for row, mean in enumerate(preset.means.values()):
+            expect(box(root, f"means-{row}")).to_have_value(f"{mean:g}")
+        assert copied(root) == preset
+        slider(root, "skew").press("End")
+        assert copied(root) == preset.replace(skew=float(box(root, "skew").input_value())) != preset
+        root.get_by_role("button", name="Reset").click()
+        assert texts(root) == expected_texts(DEFAULT) and copied(root) == DEFAULT
