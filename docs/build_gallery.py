@@ -4,8 +4,7 @@ import inspect
 from pathlib import Path
 
 from ordviz.drawing import svg
-from ordviz.views.offered import controls_of
-from ordviz.views.scene import Scene, views_of
+from ordviz.views.opening import open_view, views_of
 
 SETUP = """import ordviz as ov
 
@@ -42,20 +41,20 @@ def gallery():
     exec(SETUP, models)
     for section, name in SECTIONS.items():
         page.append(f"## {section}\n")
-        for view in views_of(models[name]):
+        for view in views_of(models[name]).values():
             if (picture := f"pictures/{view.name}.svg") in files:
                 continue
             example = BETTER_EXAMPLE.get(view.name, name)
-            scene = Scene.open(models[example], view.name)
+            scene = open_view(models[example], view.name)
             chart = scene.chart()
             files[picture] = svg.document(chart) + "\n"
             page.append(
                 f"### `{view.name}`: {view.title}\n\n"
-                f"{inspect.getdoc(view.chart).split(chr(10) * 2)[0].replace('``', '`')}\n\n"
+                f"{inspect.getdoc(view).split(chr(10) * 2)[0].replace('``', '`')}\n\n"
                 f'```python\nov.explore({example}, "{view.name}")\n```\n\n'
                 f"![{view.title}]({picture})\n\n"
-                f"- Options: {listed(view.options)}.\n"
-                f"- Controls: {listed(control.family for control in controls_of(scene))}.\n"
+                f"- Options: {listed(view.option_names())}.\n"
+                f"- Controls: {listed(control.family for control in scene.controls.values())}.\n"
             )
     return files | {"gallery.md": "\n".join(page)}
 
