@@ -28,7 +28,7 @@ def lines():
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "page.html")
         for name, code, scene in scenes():
-            view = scene.view.name
+            view = scene.name
             figure = once(as_png, eval(code), view)
             with closing(ov.explore(eval(code), view)) as explorer:
                 saving = once(explorer.save_html, page)

@@ -97,11 +97,13 @@ def test_ipsos_codes_with_weights(screen, check_data):
     expect(screen.root).to_contain_text("35 of 5,836 people left out")
 
 
-def test_limesurvey_asks_for_the_order(screen, check_data):
-    screen.upload(check_data / "exports" / "limesurvey_german.csv")
-    screen.pick("answer", "Communication")
-    screen.pick("group", "Maschinenbau")
-    order = [("selten", "2"), ("eher selten", "1"), ("eher häufig", "16"), ("sehr häufig", "20")]
+def test_unknown_words_are_asked_about_and_dragged_into_order(screen, tmp_path):
+    order = [("meh", "2"), ("fine", "1"), ("neat", "16"), ("ace", "20")]
+    words = sorted(word for word, people in order for _ in range(int(people)))
+    rows = [f"{'AB'[at % 2]},{word}" for at, word in enumerate(words)]
+    (tmp_path / "words.csv").write_text("\n".join(["team,rating", *rows]))
+    screen.upload(tmp_path / "words.csv")
+    screen.pick("answer", "rating")
     assert sorted(screen.listed()) == sorted(order)
     expect(screen.message).to_contain_text("In which order")
     assert_accessible(screen.page)
@@ -138,13 +140,13 @@ def test_the_keyboard_does_everything_and_the_notebook_ignores_it(screen):
     ]:
         screen.page.keyboard.press(key)
         screen.wait()
-    ranked = [("Dissatisfied", "2"), ("Satisfied + Neutral", "5")]
+    ranked = [("Satisfied", "3"), ("Very dissatisfied", "0"), ("Neutral + Dissatisfied", "4")]
     assert screen.listed() == [*ranked, ("Not sure", "1"), ("Very satisfied", "1")]
     expect(screen.list).to_be_focused()
     screen.button("Put back").press("Enter")
-    assert screen.counts() == {"Sales": [1, 0, 3], "Support": [0, 2, 2]}
+    assert screen.counts() == {"Sales": [1, 2, 0, 1], "Support": [0, 1, 0, 3]}
     screen.button("Python code").press("Enter")
-    expect(screen.root.locator(".ordviz-code")).to_contain_text("['Satisfied', 'Neutral']")
+    expect(screen.root.locator(".ordviz-code")).to_contain_text("['Neutral', 'Dissatisfied']")
 
 
 def test_bad_input_is_explained_and_the_choices_stay(screen, tmp_path):
@@ -213,4 +215,4 @@ def test_a_file_can_be_dropped_on_the_guide(screen):
     )
     screen.message.dispatch_event("drop", {"dataTransfer": dropped})
     expect(screen.picture).to_be_visible()
-    assert screen.counts() == {"Sales": [0, 1, 2, 1], "Support": [2, 1, 1, 0]}
+    assert screen.counts() == {"Sales": [0, 0, 1, 2, 1], "Support": [0, 2, 1, 1, 0]}

@@ -20,7 +20,7 @@ from tests.course.reading import NOTEBOOKS, every_lesson, every_page
 MOST_MEGABYTES = 350
 LAST_CELL = """
 import gc, psutil, ipywidgets
-shown = [w for w in gc.get_objects() if isinstance(w, ipywidgets.Box) and w.has_trait("error")]
+shown = [w for w in gc.get_objects() if isinstance(w, ipywidgets.Widget) and w.has_trait("error")]
 assert shown and not [w.error for w in shown if w.error]
 print(psutil.Process().memory_info().rss / 1e6)
 """

@@ -75,7 +75,8 @@ class Guide(Widget):
         view, progress = self._session.shown, self._session.progress
         shown = self._value()
         making = f"comparison = {shown.to_code()}\n"
-        if progress.choices and progress.prompt is None and shown is view.state.data:
+        is_the_datas = view.state.model is view.state.data
+        if progress.choices and progress.prompt is None and is_the_datas:
             making = progress.choices.code(shown, progress.fit)
         return program(view, self._session.wanted, making=making)
 
