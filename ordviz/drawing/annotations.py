@@ -6,7 +6,7 @@ import numpy as np
 
 from ordviz.drawing.chart import MARGIN, Box, Chart, Panel
 from ordviz.drawing.marks import Bar, Dots, Text
-from ordviz.drawing.spacing import thin_out
+from ordviz.drawing.spacing import spread_out, thin_out
 from ordviz.drawing.text import shorten, text_width, wrap
 from ordviz.drawing.theme import category_colors
 
@@ -38,7 +38,14 @@ def category_key(
         if x + width > area.right + 1 and x > area.left:
             x, y = area.left, y + 18
         chart.notes += [
-            Bar(x, x + 13, y - 6, y + 7, category_colors(count)[k], tip=str(categories[k])),
+            Bar(
+                x,
+                x + 13,
+                y - 6,
+                y + 7,
+                (chart.palette or category_colors(count))[k],
+                tip=str(categories[k]),
+            ),
             Text(x + 17, y, label, size=13, align="left"),
         ]
         x += width + 13
@@ -47,12 +54,18 @@ def category_key(
 
 
 def label_cuts(panel: Panel, at: Sequence[float], labels: Sequence[str], dy: float) -> None:
-    """Values over the panel (``dy`` below 0) or under it, leaving out any that would collide."""
+    """Values over the panel (``dy`` below 0) or under it. Close ones stand aside for each other."""
     seen = [i for i, x in enumerate(at) if panel.x.start <= x <= panel.x.end]
-    widths = [text_width(labels[i], 13) + 5 for i in seen]
+    wanted, widths = (
+        [panel.pixel(at[i], 0)[0] for i in seen],
+        [text_width(labels[i], 13) + 6 for i in seen],
+    )
+    low, high = panel.box.left - 8, panel.box.right + 8
+    kept = range(len(seen)) if sum(widths) <= high - low else thin_out(wanted, widths)
+    centres = spread_out([wanted[i] for i in kept], [widths[i] for i in kept], low, high)
     edge, color = (panel.y.end, "ink") if dy < 0 else (panel.y.start, "muted")
-    for kept in thin_out([at[i] * panel.x_scale for i in seen], widths):
-        panel.add(Text(at[seen[kept]], edge, labels[seen[kept]], color, 13, dy=dy))
+    for i, x in zip(kept, centres, strict=True):
+        panel.add(Text(at[seen[i]], edge, labels[seen[i]], color, 13, dx=x - wanted[i], dy=dy))
 
 
 def footnote(chart: Chart, *sentences: str, lines: int = 0) -> None:

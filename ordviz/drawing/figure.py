@@ -22,8 +22,8 @@ from ordviz.drawing.text import DEJAVU_SCALE, dejavu
 from ordviz.drawing.theme import THEMES
 from ordviz.errors import DataError
 
-_PIXELS_PER_INCH = 100
-_POINTS = 72 / _PIXELS_PER_INCH
+PIXELS_PER_INCH = 100
+_POINTS = 72 / PIXELS_PER_INCH
 
 
 class NotebookFigure(Figure):
@@ -36,8 +36,8 @@ class NotebookFigure(Figure):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         image = BytesIO()
-        self.savefig(image, format="png", dpi=2 * _PIXELS_PER_INCH)
-        return image.getvalue(), {"width": round(self.get_figwidth() * _PIXELS_PER_INCH)}
+        self.savefig(image, format="png", dpi=2 * PIXELS_PER_INCH)
+        return image.getvalue(), {"width": round(self.get_figwidth() * PIXELS_PER_INCH)}
 
 
 def paint(chart: Chart, theme: str = "light", ax: Axes | None = None) -> Figure:
@@ -55,8 +55,8 @@ def paint(chart: Chart, theme: str = "light", ax: Axes | None = None) -> Figure:
             for artist in _artists([note], beside, ax.figure, colors):
                 ax.add_artist(artist).set_clip_on(False)
         return ax.figure.figure
-    size = (chart.width / _PIXELS_PER_INCH, chart.height / _PIXELS_PER_INCH)
-    figure = NotebookFigure(size, dpi=2 * _PIXELS_PER_INCH, facecolor=colors["paper"])
+    size = (chart.width / PIXELS_PER_INCH, chart.height / PIXELS_PER_INCH)
+    figure = NotebookFigure(size, dpi=2 * PIXELS_PER_INCH, facecolor=colors["paper"])
     figure.set_layout_engine("none")
     page = Affine2D().scale(1 / chart.width, -1 / chart.height).translate(0, 1)
     for panel in chart.panels:
@@ -73,7 +73,7 @@ def _beside(ax: Axes, box: Box, note: Mark) -> Transform:
     ys = np.asarray([note.y0, note.y1] if isinstance(note, Bar) else note.y)
     if (above := (ys < box.top).all()) or (ys > box.bottom).all():
         page = Affine2D().translate(-box.left, -box.top if above else -box.bottom)
-        page = page.scale(1 / _PIXELS_PER_INCH, -1 / _PIXELS_PER_INCH)
+        page = page.scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
         corner = ScaledTranslation(0, float(above), BboxTransformTo(ax.bbox))
         return page + ax.figure.dpi_scale_trans + corner
     page = Affine2D().translate(-box.left, -box.bottom).scale(1 / box.width, -1 / box.height)
@@ -119,7 +119,7 @@ def _artists(
         if isinstance(mark, Text):
             if np.isnan([mark.x, mark.y]).any():
                 continue
-            inches = (mark.dx / _PIXELS_PER_INCH, -mark.dy / _PIXELS_PER_INCH)
+            inches = (mark.dx / PIXELS_PER_INCH, -mark.dy / PIXELS_PER_INCH)
             artist = _text(mark, color, colors["paper"])
             artist.set_transform(transform + ScaledTranslation(*inches, figure.dpi_scale_trans))
         else:

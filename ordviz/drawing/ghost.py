@@ -1,15 +1,18 @@
 """Drawing a pinned state as dashed outlines over the present one."""
 
+from itertools import chain
+
 import numpy as np
 
-from ordviz.drawing.chart import MARGIN, Box, Chart, Panel
+from ordviz.drawing.chart import Chart, Panel
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Mark, Shape
-from ordviz.drawing.text import distinct_end
 
 
-def add_ghost(chart: Chart, pinned: Chart, question: str = "") -> None:
-    """Outline the pinned chart's marks on this chart's axes, and quote its headline below."""
-    for panel, old in zip(chart.panels, pinned.panels, strict=False):
+def add_ghost(chart: Chart, pinned: Chart) -> None:
+    """Outline the pinned chart's marks on this one. The two were drawn to the same scales."""
+    before = {section.name: section.panels for section in pinned.sections}
+    pairs = [zip(own.panels, before.get(own.name, ()), strict=False) for own in chart.sections]
+    for panel, old in chain(*pairs):
         # Outlines on an axis that now measures something else would mislead.
         if (panel.x.title, panel.y.title) != (old.x.title, old.y.title):
             continue
@@ -22,13 +25,6 @@ def add_ghost(chart: Chart, pinned: Chart, question: str = "") -> None:
             if isinstance(mark, Line | Area | Bar | Dots) and _shows_data(mark):
                 _outline(panel, mark, moves)
         panel.add(*on_top)
-    top, left = chart.height + 4, MARGIN + 34
-    chart.notes.append(Line([MARGIN, left - 8], top + 8, "ink", 1.4, dashed=True))
-    if any(isinstance(m, Dots) and _shows_data(m) for old in pinned.panels for m in old.marks):
-        chart.notes.append(Dots(MARGIN + 13, top + 8, "muted", hollow=True, opacity=0.6))
-    room = Box(left, top, chart.width - left - MARGIN, 36 if chart.narrow else 20)
-    about = question and f" ({distinct_end(question, 150, 13)})"
-    chart.write(f"Pinned{about}: {pinned.headline}", room, size=13, color="muted")
 
 
 def _is_ground(mark: Mark) -> bool:

@@ -1,55 +1,101 @@
-"""Panels with a row for each of a few groups, and the labels in the gutter beside them."""
+"""Panels with a row for each of a few groups, named in a gutter or, on a phone, over each row."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel
+from ordviz.drawing.chart import LEAST_SIZE, MARGIN, Axis, Box, Chart, Panel, Room
+from ordviz.drawing.layout import Heights
 from ordviz.drawing.marks import Text
-from ordviz.drawing.text import text_width, wrap_label
+from ordviz.drawing.text import tell_apart, text_width, wrap
 
-GUTTER = 116  # pixels from the page's edge to the panels, for the groups' labels
-
-
-def row_height(groups: int) -> float:
-    """Pixels for each row: generous for two groups, and enough for three lines of text for five."""
-    return max(150 - 22 * groups, 66)
+GUTTER = 116  # pixels to the left of a panel, for the groups' labels
+_LINE = 15
+_LEAST_FOR_GUTTER = 400
 
 
-def rows_panel(chart: Chart, box: Box, x: Axis, groups: Sequence[object], title: str = "") -> Panel:
+def head_room(room: Room) -> float:
+    """Pixels at the top of each row for its label, where there is no room for a gutter."""
+    return _LINE + 2 if room.width < _LEAST_FOR_GUTTER else 0
+
+
+def rows_heights(room: Room, groups: int, around: float, least: float, best: float) -> Heights:
+    """For rows of so many pixels when there are two, and `around` above and below them all."""
+    best = max(least, best - 0.2 * best * (groups - 2))
+    return around + groups * (least + head_room(room)), around + groups * (best + head_room(room))
+
+
+class Rows(NamedTuple):
     """A panel in which group g's row runs from y = g − ½ at its top to g + ½."""
-    return chart.panel(box, x, Axis(len(groups) - 0.5, -0.5), title, [str(g) for g in groups])
+
+    panel: Panel
+    groups: Sequence[object]
+    is_named: bool  # False beside another panel, whose names it shares
+    head: float
+
+    def floor(self, below: float) -> float:
+        """Row g stands on y = g + this, which leaves so many pixels under it. y runs downwards."""
+        return 0.5 + below / self.panel.y_scale
+
+    def headroom(self, floor: float, above: float) -> float:
+        """How far marks may rise from a floor, leaving so many pixels under the row's label."""
+        return max(floor + 0.5 + (above + self.head) / self.panel.y_scale, 0.1)
+
+    def label(self, chart: Chart, details: Sequence[Sequence[str]] = ()) -> None:
+        """Each group's name in its colour, with as many of its figures as there is room for."""
+        if not self.is_named:
+            return
+        box, details = self.panel.box, details or [()] * len(self.groups)
+        height, write = box.height / len(self.groups), _write_over if self.head else _write_beside
+        room = box.width * (0.5 if details[0] else 1) if self.head else box.left - MARGIN - 6
+        names = tell_apart(tuple(self.groups), room, 13, True)
+        for row, (name, color) in enumerate(zip(names, chart.hues, strict=True)):
+            area = Box(MARGIN, box.top + row * height, box.width if self.head else room, height)
+            write(chart, area, str(self.groups[row]), name, color, details[row])
 
 
-def floor_of(panel: Panel, below: float = 18) -> float:
-    """Row g stands on y = g + this, which leaves ``below`` pixels under it. y runs downwards."""
-    return 0.5 + below / panel.y_scale
+def rows_box(chart: Chart, area: Box) -> Box:
+    """An area less the gutter, if it is the first of its line and has one."""
+    has_gutter = area.left <= MARGIN and not head_room(chart.room)
+    return area.inset(left=GUTTER if has_gutter else 0, right=6)
 
 
-def label_rows(
-    chart: Chart, box: Box, groups: Sequence[object], details: Sequence[Sequence[str]]
+def rows_panel(chart: Chart, box: Box, x: Axis, groups: Sequence[object], named: bool) -> Rows:
+    panel = chart.panel(box, x, Axis(len(groups) - 0.5, -0.5), rows=[str(g) for g in groups])
+    return Rows(panel, groups, named, head_room(chart.room))
+
+
+def _fitting(parts: Sequence[str], width: float) -> str:
+    """As many of these as fit on one line."""
+    pieces = ", ".join(parts).split(", ")
+    while pieces and text_width(", ".join(pieces), LEAST_SIZE) > width:
+        pieces.pop()
+    return ", ".join(pieces)
+
+
+def _write_over(
+    chart: Chart, area: Box, whole: str, name: str, color: str, details: Sequence[str]
 ) -> None:
-    """Each group's name in its colour, over a few figures, to the left of its row."""
-    room, height = box.left - MARGIN - 4, box.height / len(groups)
-    for row, (group, color) in enumerate(zip(groups, chart.hues, strict=True)):
-        size = 15 if text_width(str(group), 15, True) <= room else 13
-        name = wrap_label(
-            group, room, 2 if height > 15 * (len(details[row]) + 2.5) else 1, size, True
-        )
-        top = box.top + (row + 0.5) * height - 7.5 * (len(details[row]) - len(name) + 1)
-        for i, line in enumerate(name, 1 - len(name)):
-            chart.notes.append(Text(MARGIN, top - 1 + 15 * i, line, color, size, "left", bold=True))
-        for i, line in enumerate(details[row], 1):
-            fitting = min(13, round(room / text_width(line, 1), 1))
-            chart.notes.append(Text(MARGIN, top + 15 * i, line, "muted", fitting, "left"))
+    y, used = area.top + 9, text_width(name, 13, True) + 8
+    figures = _fitting(details, area.width - used)
+    chart.notes += [
+        Text(area.left, y, name, color, 13, "left", bold=True, halo=True),
+        Text(area.left + used, y, figures, "muted", LEAST_SIZE, "left", halo=True),
+    ]
 
 
-def curves_width(chart: Chart) -> float:
-    """The width of a panel that has the gutter to its left, and bars to its right if wide."""
-    return chart.width - GUTTER - MARGIN - 6 if chart.narrow else 312
-
-
-def beside(chart: Chart, box: Box, height: float | None = None) -> Box:
-    """The place for a panel to the right of ``box``, or under everything when narrow."""
-    height = height or box.height
-    if chart.narrow:
-        return Box(MARGIN, chart.height + 30, chart.width - 2 * MARGIN, height)
-    return Box(box.right + 26, box.top, chart.width - MARGIN - box.right - 26, height)
+def _write_beside(
+    chart: Chart, area: Box, whole: str, name: str, color: str, details: Sequence[str]
+) -> None:
+    most = max(int(area.height // _LINE), 1)
+    size = 15 if text_width(whole, 15, True) <= area.width and most > 2 else 13
+    wrapped = wrap(whole, area.width, size, True)
+    is_whole = " ".join(wrapped) == " ".join(whole.split()) and len(wrapped) + len(details) <= most
+    names = wrapped if is_whole else (name,)
+    runs = [[line] for line in details] if len(details) < most else [details][: most - 1]
+    figures = [_fitting(run, area.width) for run in runs]
+    y = area.top + area.height / 2 - _LINE * (len(names) + len(figures) - 1) / 2
+    for at, line in enumerate((*names, *figures)):
+        look = (color, size) if at < len(names) else ("muted", LEAST_SIZE + 1)
+        if at >= len(names) and text_width(line, LEAST_SIZE + 1) > area.width:
+            look = "muted", LEAST_SIZE
+        chart.notes.append(Text(area.left, y + at * _LINE, line, *look, "left", at < len(names)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -33,17 +34,45 @@ _GRIP = 13  # half the width of a handle's target, enough for a fingertip
 
 def nodes(chart: Chart) -> list[Node]:
     """Every element of the picture, back to front."""
-    found: list[Node] = []
-    for panel in (*chart.panels, _page(chart)):
-        found += _axes(panel.box, panel.x, panel.y)
-        found += [node for mark in panel.marks if (node := _node(mark, panel))]
-    return found
+    return outline(chart)[0]
+
+
+def outline(chart: Chart) -> tuple[list[Node], list[dict[str, Any]]]:
+    """The elements, the header's first, and where each section's lie among them.
+
+    A section's run starts with its title and its axes, which stay while its results are hidden.
+    """
+    page = Panel(Box(0, 0, chart.width, chart.height), Axis(0, chart.width), Axis(chart.height, 0))
+    found, sections = _drawn(chart.header, page), []
+    for section in chart.sections:
+        start, has_title = len(found), bool(section.notes) and isinstance(section.notes[0], Text)
+        found += _drawn(section.notes[:has_title], page)
+        for panel in section.panels:
+            found += _axes(panel.box, panel.x, panel.y)
+        kept = len(found)
+        for panel in section.panels:
+            found += _drawn(panel.marks, panel)
+        found += _drawn(section.notes[has_title:], page)
+        sections.append(
+            {
+                "title": section.title,
+                "page": section.page,
+                "box": section.box,
+                "nodes": (start, kept if section.is_result else len(found), len(found)),
+                "controls": section.controls,
+            }
+        )
+    return found, sections
+
+
+def _drawn(marks: list[Mark], panel: Panel) -> list[Node]:
+    return [node for mark in marks if (node := _node(mark, panel))]
 
 
 def handles(chart: Chart) -> list[dict[str, Any]]:
     """Each grip: where it is, what can be grabbed, and its control's change for each pixel."""
     found = []
-    for panel in chart.panels:
+    for at, panel in ((at, p) for at, own in enumerate(chart.sections) for p in own.panels):
         for mark in panel.marks:
             if not isinstance(mark, Handle):
                 continue
@@ -61,6 +90,8 @@ def handles(chart: Chart) -> list[dict[str, Any]]:
             found.append(
                 {
                     "control": mark.control,
+                    "section": at,
+                    "centre": (round(x, 1), round(y, 1)),
                     "along": mark.along,
                     "gain": mark.gain / (panel.x_scale if sideways else -panel.y_scale),
                     "target": [round(value, 1) for value in target],
@@ -90,11 +121,6 @@ def document(chart: Chart, theme: str = "light") -> str:
     )
     # XML has no way to write control characters.
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", markup)
-
-
-def _page(chart: Chart) -> Panel:
-    box = Box(0, 0, chart.width, chart.height)
-    return Panel(box, Axis(0, box.width), Axis(box.height, 0), marks=chart.header + chart.notes)
 
 
 def _axes(box: Box, x: Axis, y: Axis) -> tuple[Node, ...]:
@@ -160,11 +186,14 @@ def _node(mark: Mark, panel: Panel) -> Node | None:
         path = f"M{x0:.1f} {y0:.1f}H{x1:.1f}V{y1:.1f}H{x0:.1f}z"
         path, style = "" if "nan" in path else path, _style(mark.color, "none", 0, mark.opacity)
     elif isinstance(mark, Area):
-        points = _pixels(panel, mark.x, mark.y)
-        points = np.minimum(np.maximum(points, box[:2]), (box.right, box.bottom))
-        path, style = _path(points), _style(mark.color, "none", 0, mark.opacity)
+        path = _few_points(panel, mark.x, mark.y) or _path(
+            np.minimum(np.maximum(_pixels(panel, mark.x, mark.y), box[:2]), (box.right, box.bottom))
+        )
+        style = _style(mark.color, "none", 0, mark.opacity)
     elif isinstance(mark, Line):
-        path = _path(_clipped(_pixels(panel, mark.x, mark.y), box))
+        path = _few_points(panel, mark.x, mark.y) or _path(
+            _clipped(_pixels(panel, mark.x, mark.y), box)
+        )
         style = _style("none", mark.color, mark.width, mark.opacity, mark.dashed)
     else:
         path, style = _dots(mark, panel)
@@ -174,6 +203,23 @@ def _node(mark: Mark, panel: Panel) -> Node | None:
     if mark.pick:
         attributes["data-control"], attributes["data-option"] = mark.pick
     return "path", attributes, ""
+
+
+def _few_points(panel: Panel, x: Any, y: Any) -> str:
+    """The path of a short list within its panel, for which numpy costs more than it saves."""
+    kinds = {type(x), type(y)}
+    if not kinds & {list, tuple} or not kinds <= {list, tuple, float, int}:
+        return ""
+    xs, ys = (own if isinstance(own, list | tuple) else repeat(own) for own in (x, y))
+    (left, top), across, up, box = panel.pixel(0, 0), panel.x_scale, panel.y_scale, panel.box
+    low, high, first, last = box.left - 0.5, box.right + 0.5, box.top - 0.5, box.bottom + 0.5
+    flat = []
+    for a, b in zip(xs, ys, strict=False):
+        a, b = left + a * across, top - b * up
+        if not (low <= a <= high and first <= b <= last):
+            return ""
+        flat += a, b
+    return ("M" + "%.1f,%.1f " * (len(flat) // 2)) % tuple(flat) if flat else ""
 
 
 def _pixels(panel: Panel, x: ArrayLike, y: ArrayLike) -> Floats:

@@ -2,7 +2,9 @@
 
 import math
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 from matplotlib import get_data_path
@@ -71,6 +73,41 @@ def shorten(label: object, width: float, size: float = 14, bold: bool = False) -
 def distinct_end(label: object, width: float, size: float = 14) -> str:
     """As `shorten`, but keeping the end, where the items of one question differ."""
     return shorten(str(label)[::-1], width, size)[::-1]
+
+
+@lru_cache(maxsize=128)
+def tell_apart(
+    labels: tuple[object, ...], width: float, size: float = 14, bold: bool = False
+) -> tuple[str, ...]:
+    """Each label on one line, and no two alike: what they share gives way to where they differ.
+
+    Examples
+    --------
+    >>> tell_apart(("Customer Support - EMEA", "Customer Support - Americas", "Sales"), 130)
+    ('Customer… EMEA', 'Custo… Americas', 'Sales')
+    """
+    whole = [" ".join(str(label).split()) for label in labels]
+    short = [shorten(label, width, size, bold) for label in whole]
+    alike = defaultdict(list)
+    for at, label in enumerate(whole):
+        # Cut a little shorter, so that two that differ in their last letter alone count too.
+        alike[shorten(label, 0.8 * width, size, bold)].append(at)
+    for members in (found for found in alike.values() if len(found) > 1):
+        if all(short[at] == whole[at] for at in members):
+            continue
+        columns = zip(*(whole[at] for at in members), strict=False)
+        shared = "".join(c[0] for c in takewhile(lambda letters: len({*letters}) == 1, columns))
+        start = len(shared) if " " not in shared else shared.rindex(" ") + 1
+        ends = [whole[at][start:] or whole[at].rpartition(" ")[2] for at in members]
+        room = width - 1.3 * size
+        ends = list(tell_apart(tuple(ends), room, size, bold)) if start else ends
+        for at, end in zip(members, ends, strict=True):
+            left = width - text_width(f" {end}", size, bold)
+            head = shorten(f"{shared[:start].rstrip()}…", left, size, bold).replace("……", "…")
+            # With nothing in common, or nothing but text, a number must do.
+            numbered = f"{shorten(whole[at], width - 3 * size, size, bold)} ({at + 1})"
+            short[at] = f"{head} {end}" if start and len(set(ends)) == len(ends) else numbered
+    return tuple(short)
 
 
 @lru_cache(maxsize=512)

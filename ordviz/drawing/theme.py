@@ -27,6 +27,9 @@ HUES = ("red", "blue", "green", "purple", "gold")
 _CATEGORY_RAMP = LinearSegmentedColormap.from_list(
     "categories", ["#574592", "#44799f", "#4aab98", "#a3d07c", "#f5dc72"]
 )
+_POLES = LinearSegmentedColormap.from_list(
+    "poles", ["#8c510a", "#dfb86f", "#cfd2d6", "#72c3b5", "#01665e"]
+)
 VERDICT_COLORS = {"higher": "blue", "undecided": "muted", "lower": "red"}
 
 
@@ -39,10 +42,23 @@ def group_colors(groups: Sequence[Hashable]) -> list[str]:
 
 
 def colors_among(everyone: Sequence[Hashable], groups: Sequence[Hashable]) -> list[str]:
-    """The hues of some groups: the ones they have among everyone, if each there has its own."""
-    if len(everyone) > len(HUES) or not set(groups) <= set(everyone):
-        return group_colors(groups)
-    return [group_colors(everyone)[everyone.index(group)] for group in groups]
+    """The hues of some groups: the ones they have among everyone, if each there has its own.
+
+    Hues go by name and not by row, so the same groups have the same ones in any explorer.
+    """
+    is_few = len(everyone) <= len(HUES) and set(groups) <= set(everyone)
+    named = sorted(everyone if is_few else groups, key=str)
+    hues = dict(zip(named, group_colors(named), strict=True))
+    return [hues[group] for group in groups]
+
+
+@cache
+def two_pole_colors(sides: tuple[int, ...]) -> tuple[str, ...]:
+    """Brown below the middle, grey at it and teal above, for answers on sides −1, 0 and 1."""
+    reach = {side: sides.count(side) for side in (-1, 1)}
+    steps = [*range(-reach[-1], 0), *[0] * sides.count(0), *range(1, reach[1] + 1)]
+    longest = max(*reach.values(), 1)
+    return tuple(to_hex(_POLES(0.5 + 0.5 * step / longest)) for step in steps)
 
 
 @cache

@@ -8,6 +8,8 @@ from importlib.resources import files
 from ordviz.drawing.svg import FONT
 from ordviz.drawing.theme import THEMES
 
+_DRAWING = "dom", "controls", "picture", "staging", "screen"
+
 # All that the script ever says for itself.
 WORDS = {
     "picture": "Picture",
@@ -20,6 +22,15 @@ WORDS = {
     "stopped": "Disconnected: the kernel has stopped. Run the cell again, or the code below.",
     "uploading": "Uploading…",
     "reading": "Reading…",
+    "present": "Present",
+    "leave": "Leave",
+    "hide": "Hide results",
+    "reveal": "Reveal",
+    "predict": "What do you expect?",
+    "allControls": "All controls",
+    "back": "Previous panel",
+    "forward": "Next panel",
+    "keys": "Page Down and Page Up step through the panels, H hides the results, and Esc leaves.",
 }
 
 
@@ -30,14 +41,15 @@ def static(name: str) -> str:
 @cache
 def script(*hosts: str) -> str:
     """The parts that draw, followed by others such as ``"saved"``, as a single module."""
-    parts = (static(f"{name}.js") for name in ("dom", "controls", "picture", "screen", *hosts))
+    parts = (static(f"{name}.js") for name in (*_DRAWING, *hosts))
     return f"const WORDS = {json.dumps(WORDS)};\n{''.join(parts)}"
 
 
 @cache
 def styles(*extras: str) -> str:
     """The style sheet, with the colours of both themes, followed by any others that are named."""
-    return colors(".ordviz") + "".join(static(f"{name}.css") for name in ("ordviz", *extras))
+    sheets = (static(f"{name}.css") for name in ("ordviz", "staging", *extras))
+    return colors(".ordviz") + "".join(sheets)
 
 
 @cache

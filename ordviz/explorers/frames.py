@@ -6,23 +6,28 @@ from collections.abc import Sequence
 from typing import Any
 
 from ordviz.drawing import svg
+from ordviz.drawing.chart import LEAST_WIDTH, Room
 from ordviz.views.controls import Control, Slider
 from ordviz.views.view import View
 
 Frame = dict[str, Any]
 
-_LISTS = "nodes", "handles", "controls", "code"
+_MOST_PIXELS = 4000
+_LISTS = "nodes", "sections", "handles", "controls", "code"
 
 
-def draw_frame(view: View[Any], controls: Sequence[Control], width: int) -> Frame:
+def draw_frame(view: View[Any], controls: Sequence[Control], room: Room) -> Frame:
     """The picture, and its controls as they stand at that moment."""
-    chart = view.chart(width)
+    chart = view.chart(room)
+    nodes, sections = svg.outline(chart)
     steps = {control.key: control.step for control in controls if isinstance(control, Slider)}
     return {
         "view": view.name,
         "size": [chart.width, round(chart.height)],
         "sentence": f"{chart.headline} {chart.detail}",
-        "nodes": svg.nodes(chart),
+        "top": chart.top,
+        "nodes": nodes,
+        "sections": sections,
         "handles": [
             handle | {"gain": float(f"{handle['gain'] / steps[handle['control']]:.5g}")}
             for handle in svg.handles(chart)
@@ -48,3 +53,9 @@ def pack(frames: Sequence[Frame], level: int = 3, **about: Any) -> bytes:
 def _changes(entries: list[Any], before: Sequence[Any]) -> list[Any]:
     changed = [0 if new == old else new for new, old in zip(entries, before, strict=False)]
     return changed + entries[len(changed) :]
+
+
+def room_on_screen(width: float, height: float, is_paged: bool) -> Room:
+    """The room that a browser has measured."""
+    width, height = min(max(int(width), LEAST_WIDTH), _MOST_PIXELS), min(int(height), _MOST_PIXELS)
+    return Room(width, height, is_paged, "some" if is_paged else "none")

@@ -137,4 +137,4 @@ class LookAhead:
         session, control = self._session, self._control(key)
         assert control
         view = view_of(session.shown.after(control, control.at(position)))
-        return draw_frame(view, session.controls(view), session.width)
+        return draw_frame(view, session.controls(view), session.room)

@@ -12,20 +12,22 @@ from typing import Any, TypeGuard
 from markupsafe import Markup
 
 from ordviz.drawing import svg
-from ordviz.drawing.chart import WIDE
+from ordviz.drawing.chart import STILL, Room
 from ordviz.errors import DataError, FitError
 from ordviz.explorers.assets import script, styles
 from ordviz.explorers.frames import Frame, draw_frame, pack
 from ordviz.explorers.source import program
 from ordviz.pages.html import render, write_page
 from ordviz.progress import with_progress
-from ordviz.views.controls import MORE, Choice, Control, Slider, button
+from ordviz.views.controls import Choice, Control, Slider, button
 from ordviz.views.opening import checked_names, offered, view_of
 from ordviz.views.view import View
 
 MOST_BYTES = 20_000_000
-FRAME_BUDGET = 440  # what the sliders share; it keeps a typical file under 1 MB
-_PRESET_BUDGET = 72  # the same, from each preset
+# A page cannot lay a picture out afresh, so it holds one for a screen and one for a phone.
+ROOMS = Room(800, 400, True, "some"), Room(340, 430, True, "some")
+FRAME_BUDGET = 240  # what the sliders share; it keeps a typical file under 1 MB
+_PRESET_BUDGET = 45  # the same, from each preset
 _MOST_OPTIONS = 64
 _FEWEST_STOPS, _MOST_STOPS = 9, 201
 _ONE_AT_A_TIME = "One control moves at a time here: moving one puts the others back."
@@ -43,11 +45,11 @@ class Sheet:
     view: View[Any]
     wanted: Sequence[str] | None
     budget: int
-    skipped: str | None = None  # a fold whose controls stand still
+    opens_folds: bool = True  # whether the controls in folds move
     controls: list[Movable] = field(init=False)
 
     def __post_init__(self) -> None:
-        every = [c for c in offered(self.view, self.wanted) if c.fold != self.skipped]
+        every = [c for c in offered(self.view, self.wanted) if self.opens_folds or not c.fold]
         self.controls = [c for c in filter(_can_be_saved, every) if not _starts_afresh(c)]
         options = [len(c.options) for c in self.controls if isinstance(c, Choice)]
         self.is_joint = len(self.controls) <= 2 and math.prod(options) <= self.budget
@@ -109,16 +111,19 @@ def fragment(view: View[Any], wanted: Sequence[str] | None) -> Markup:
         for label, value in menu.options.items():
             if value != menu.value:
                 preset = view_of(view.after(menu, value))
-                sheets[label] = Sheet(preset, wanted, _PRESET_BUDGET, skipped=MORE)
+                sheets[label] = Sheet(
+                    preset, wanted, _PRESET_BUDGET, opens_folds=wanted is not None
+                )
     places = [(label, moves) for label, sheet in sheets.items() for moves in sheet.moves()]
     _check_size(sheets[""], len(places))
     frames = {}
     for label, moves in with_progress(places, "Drawing frames"):
-        if frame := _frame(sheets[label], moves):
-            frames[label, moves] = frame
+        if drawn := _frames(sheets[label], moves):
+            frames[label, moves] = drawn
     packed = pack(
-        list(frames.values()),
-        level=9,
+        [drawn[at] for at in range(len(ROOMS)) for drawn in frames.values()],
+        level=6,
+        rooms=[room[:2] for room in ROOMS],
         places=list(frames),
         sheets={label: sheet.describe() for label, sheet in sheets.items()},
         tools=[tool.describe() for tool in _TOOLS],
@@ -126,7 +131,7 @@ def fragment(view: View[Any], wanted: Sequence[str] | None) -> Markup:
         rounded=_ROUNDED,
         note=_note(every, sheets[""]),
     )
-    picture = Markup(svg.document(view.chart()))
+    picture = Markup(svg.document(view.chart(STILL)))
     return render("explorer.html", frames=b64encode(packed).decode(), picture=picture)
 
 
@@ -147,20 +152,22 @@ def _stops(control: Movable, most: int) -> list[int]:
     return sorted({*range(first + (at - first) % stride, last + 1, stride), first, at, last})
 
 
-def _frame(sheet: Sheet, moves: Moves) -> Frame | None:
+def _frames(sheet: Sheet, moves: Moves) -> list[Frame]:
+    """One for each of the `ROOMS`, or none."""
     try:
         if (view := sheet.view_after(moves)) is None:
-            return None
+            return []
         controls = list(filter(_can_be_saved, offered(view, sheet.wanted)))
-        frame = draw_frame(view, controls, WIDE)
+        drawn = [draw_frame(view, controls, room) for room in ROOMS]
     except (DataError, FitError):
-        return None
-    return frame | {"code": program(view, sheet.wanted, rows=False).split("\n")}
+        return []
+    code = program(view, sheet.wanted, rows=False).split("\n")
+    return [frame | {"code": code} for frame in drawn]
 
 
 def _check_size(sheet: Sheet, frames: int) -> None:
-    one = draw_frame(sheet.view, sheet.controls, WIDE)
-    if (expected := frames * len(pack([one])) * 4 / 3) > MOST_BYTES:
+    first = [draw_frame(sheet.view, sheet.controls, room) for room in ROOMS]
+    if (expected := frames * len(pack(first)) * 4 / 3) > MOST_BYTES:
         raise DataError(
             f"These controls make {frames:,} pictures, which could take {expected / 1e6:.0f} MB; "
             f"the limit is {MOST_BYTES / 1e6:.0f} MB. Keep fewer of them, as in "

@@ -5,7 +5,7 @@ from threading import RLock
 from typing import Any
 
 from ordviz.checks import one_of
-from ordviz.drawing.chart import WIDE
+from ordviz.drawing.chart import WIDE, Room
 from ordviz.errors import DataError
 from ordviz.explorers.history import History
 from ordviz.views.controls import Choice, Control, Slider, button
@@ -40,7 +40,7 @@ class Session:
         self.view, self.wanted, self.has_menu = view, wanted, menu
         self.home = view.state if view else None
         self.history: History[Any] = History(self.home)
-        self.width = WIDE
+        self.room = WIDE
         self.serial = self.since = 0
         self.slid = self.failure = self.notice = ""
         self.listeners: list[Callable[[], None]] = []
@@ -174,15 +174,15 @@ class Session:
         view = self._view_in(step)
         if view:
             self.controls(view)
-            view.chart(self.width)
+            view.chart(self.room)
             if strict and view.problem:
                 raise DataError(view.problem)
         self.history.push(step, gesture)
         self._settle(view, slid)
 
-    def resize(self, width: int) -> None:
-        if width != self.width:
-            self.width = width
+    def resize(self, room: Room) -> None:
+        if room != self.room:
+            self.room = room
             self.renumber()
 
     def renumber(self, slid: str = "") -> None:

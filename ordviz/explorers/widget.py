@@ -11,10 +11,10 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from ordviz.drawing.chart import NARROW, WIDE
+from ordviz.drawing.chart import STILL
 from ordviz.errors import DataError, describe_error
 from ordviz.explorers.assets import live_module, static
-from ordviz.explorers.frames import draw_frame, pack
+from ordviz.explorers.frames import draw_frame, pack, room_on_screen
 from ordviz.explorers.lookahead import LookAhead
 from ordviz.explorers.session import Session
 from ordviz.explorers.source import program
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Message = dict[str, Any]
-
-_NARROW_BELOW = 540
 
 
 class Widget(anywidget.AnyWidget):
@@ -76,7 +74,7 @@ class Widget(anywidget.AnyWidget):
         """The picture on screen as a matplotlib Figure."""
         from ordviz.drawing.figure import paint
 
-        return paint(self._session.shown.chart(), theme)
+        return paint(self._session.shown.chart(STILL), theme)
 
     def code(self) -> str:
         """Python that rebuilds the present state in any kernel."""
@@ -119,7 +117,7 @@ class Widget(anywidget.AnyWidget):
     def _still_content(self) -> Content:
         view = self._session.shown
         remarks = list(filter(None, [*view.remarks, view.edited]))
-        return view.chart(), remarks, program(view, self._session.wanted, rows=False)
+        return view.chart(STILL), remarks, program(view, self._session.wanted, rows=False)
 
     @contextmanager
     def _changing(self) -> Iterator[Session]:
@@ -145,10 +143,10 @@ class Widget(anywidget.AnyWidget):
     def _packed(self) -> bytes:
         session, view = self._session, self._session.view
         return pack(
-            [draw_frame(view, session.controls(view), session.width)] if view else [],
+            [draw_frame(view, session.controls(view), session.room)] if view else [],
             level=1,
             eras=(session.serial, session.slid, session.since),
-            room=(0, _NARROW_BELOW) if session.width == NARROW else (_NARROW_BELOW, 1e9),
+            room=session.room[:3],
             tools=[tool.describe() for tool in session.tools()],
             error=session.failure or (view.problem if view else ""),
             notice=session.notice,
@@ -194,7 +192,7 @@ class Widget(anywidget.AnyWidget):
 
     def _use(self, given: Message, buffers: list[memoryview]) -> None:
         if given["key"] == "room":
-            self._session.resize(NARROW if given["value"] < _NARROW_BELOW else WIDE)
+            self._session.resize(room_on_screen(*given["value"]))
         elif given["key"] == "code":
             self._reply(key="code", text=self.code())
         else:

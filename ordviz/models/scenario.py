@@ -144,6 +144,13 @@ class Scenario(Displayable):
         means = skewing.skewed_mean(link, location, scale, self.skew)
         return self._series("mean", means if self.skew else list(self.means.values()))
 
+    def latent_mean(self, group: Hashable) -> float:
+        """One group's entry of `latent_means`."""
+        link, location, scale, *_ = self.latent
+        if not self.skew:
+            return self.means[self.groups[self.position(group)]]
+        return float(skewing.skewed_mean(link, location, scale, self.skew)[self.position(group)])
+
     def latent_medians(self) -> pd.Series:
         """Each group's median on the skewed scale. No skew changes their order."""
         link, location, scale, *_ = self.latent

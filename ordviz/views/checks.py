@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.errors import DataError
+from ordviz.frozen import FrozenMapping
 
 Window = tuple[float, float]
 Pair = tuple[Hashable, Hashable]
@@ -42,4 +43,6 @@ def named_groups(groups: Any) -> tuple[Hashable, ...]:
 
 def frozen(value: Any) -> Any:
     """A list as a tuple, so that a state shares nothing that its caller could change."""
-    return tuple(value) if isinstance(value, list | np.ndarray | pd.Series) else value
+    if isinstance(value, Mapping):
+        return FrozenMapping({key: frozen(x) for key, x in value.items()})
+    return tuple(map(frozen, value)) if isinstance(value, list | np.ndarray | pd.Series) else value

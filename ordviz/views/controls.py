@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from ordviz.checks import one_of
 from ordviz.drawing.steps import without_noise
+from ordviz.drawing.text import decimals_for
 from ordviz.errors import DataError
 
 Description = dict[str, Any]
@@ -74,6 +75,7 @@ class Slider(Control):
     step: float
     _: KW_ONLY
     aside: str = ""
+    span: float = 0  # of the axis that shows it, if that is not its own
     between: tuple[float, float] = (-math.inf, math.inf)
 
     @property
@@ -115,11 +117,11 @@ class Slider(Control):
 
     @property
     def text(self) -> str:
-        """A value that was typed is shown whole, and a fitted one to four digits."""
+        """A value that was typed is shown whole, and a fitted one as the picture writes it."""
         whole = f"{self.value:z.12g}"
         if len(whole.strip("-0.")) <= 9:
             return whole
-        decimals = max(1 - math.floor(math.log10(self.step)), 0)
+        decimals = decimals_for(self.span or self.high - self.low)
         return f"{round(self.value, decimals):z.12g}"
 
     def describe(self) -> Description:

@@ -8,6 +8,7 @@ from typing import Any
 from ordviz.checks import one_of
 from ordviz.errors import DataError, listing
 from ordviz.views.checks import checked_window
+from ordviz.views.colors import check_colors
 from ordviz.views.controls import Control
 from ordviz.views.state import Model, State
 from ordviz.views.view import View
@@ -63,6 +64,8 @@ def open_view(model: Model, view: str | None = None, ghost: Any = None, **given:
         opened = kind(opened.take(name, given.pop(name)))
     window = given.pop("window", None)
     opened = kind(opened.given(**given))
+    if opened.colors is not None:
+        check_colors(opened.colors, opened.coloured_groups, opened.value.categories)
     return opened if window is None else kind(opened.with_window(checked_window(window)))
 
 

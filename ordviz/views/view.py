@@ -1,22 +1,29 @@
 """A view of a state: it works out what was not chosen, draws the chart and offers the controls."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from ordviz.drawing.chart import WIDE, Chart
+from ordviz.checks import one_of
+from ordviz.drawing.chart import WIDE, Box, Chart, Room, Section
 from ordviz.drawing.ghost import add_ghost
+from ordviz.drawing.layout import Part, lay_out
 from ordviz.drawing.steps import without_noise
-from ordviz.errors import DataError, FitError
+from ordviz.drawing.text import distinct_end
+from ordviz.errors import DataError, FitError, listing
 from ordviz.frozen import FrozenMapping
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Window, frozen
-from ordviz.views.controls import Control, Slider
+from ordviz.views.colors import answer_palette, chosen_colors
+from ordviz.views.controls import Choice, Control, Slider
 from ordviz.views.state import NOTHING, Model, Span, State
+from ordviz.views.wording import and_list
 
 Options = TypeVar("Options")
+
+_MOST_GHOSTS = 16
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class NoOptions:
 
 
 class View(Generic[Options]):
-    """One way to look at a state. A subclass has a name, typed options, `draw` and `offer`.
+    """One way to look at a state. A subclass has a name, typed options, and the first few methods.
 
     Attributes
     ----------
@@ -36,6 +43,8 @@ class View(Generic[Options]):
         `take` puts it into a state, where other views find it too.
     contextual
         Those of its own options that are kept apart for each `context`, such as a predictor.
+    panels, selections
+        The names of its parts, from which `show=` picks; and words that stand for several.
     axis
         What its `window` is called in a state, if it has one. Views may share it.
     """
@@ -45,12 +54,14 @@ class View(Generic[Options]):
     own: ClassVar[Any] = NoOptions
     shared: ClassVar[tuple[str, ...]] = ()
     contextual: ClassVar[tuple[str, ...]] = ()
+    panels: ClassVar[tuple[str, ...]] = ()
+    selections: ClassVar[Mapping[str, tuple[str, ...]]] = NOTHING
     axis: ClassVar[str] = ""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self._remarks: dict[str, None] = {}
-        self._charts: dict[int, Chart] = {}
+        self._charts: dict[Hashable, Chart] = {}
 
     # What a view says for itself.
 
@@ -59,8 +70,24 @@ class View(Generic[Options]):
         """Whether the view has anything to show for a model."""
         return True
 
-    def draw(self, width: int) -> Chart:
+    def sentences(self) -> tuple[str, str]:
+        """What the picture shows, in plain words: a headline, and a sentence or two more."""
         raise NotImplementedError
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        """Its panels, in rows that stand side by side where there is room."""
+        raise NotImplementedError
+
+    @property
+    def coloured_groups(self) -> Sequence[Hashable]:
+        """The groups that have a hue each."""
+        return ()
+
+    def usual_hues(self) -> Sequence[str]:
+        return ()
+
+    def usual_palette(self) -> Sequence[str]:
+        return answer_palette(self.value.categories)
 
     def offer(self) -> list[Control]:
         """Its controls, the main one first."""
@@ -83,7 +110,11 @@ class View(Generic[Options]):
     def carried_to(self, state: State) -> State:
         """A state of other data, with the pin and those options that do not depend on the data."""
         free = {field.name for field in fields(self.own) if field.default is not None}
-        plain = {k: x for k, x in self.state.options.items() if k[0] == self.name and k[1] in free}
+        plain = {
+            k: x
+            for k, x in self.state.options.items()
+            if k[0] == self.name and k[1] in (*free, "show")
+        }
         is_alike = type(state.data) is type(self.state.data)
         return state.but(options=FrozenMapping(plain), pin=self.state.pin if is_alike else None)
 
@@ -115,6 +146,8 @@ class View(Generic[Options]):
             *cls.shared,
             *(field.name for field in fields(cls.own)),
             *["window"] * bool(cls.axis),
+            "show",
+            "colors",
         ]
 
     @cached_property
@@ -130,8 +163,50 @@ class View(Generic[Options]):
 
     def given(self, **options: Any) -> State:
         """The state with its own options as they were given to `explore`, or a DataError."""
+        given = {name: frozen(options.pop(name)) for name in ("show", "colors") if name in options}
         checked = self.own(**options)
-        return self.with_options(**{name: frozen(getattr(checked, name)) for name in options})
+        given |= {name: frozen(getattr(checked, name)) for name in options}
+        return self.with_options(**given)
+
+    @property
+    def show(self) -> Any:
+        return self.state.options.get(self._key("show"), next(iter(self.selections), None))
+
+    @cached_property
+    def visible(self) -> tuple[str, ...]:
+        """The panels that `show=` picks. A word for several goes before a panel of that name."""
+        if (show := self.show) is None:
+            return self.panels
+        if not isinstance(show, tuple):
+            one_of("show", show, dict.fromkeys([*self.selections, *self.panels]))
+            return self.selections.get(show, (show,))
+        if not show:
+            raise DataError(f"show must name at least one of {listing(self.panels)}.")
+        return tuple(one_of("show", name, self.panels) for name in show)
+
+    def show_choice(self, labels: Mapping[str, str]) -> Choice:
+        """A menu of the `selections`, by these labels."""
+        own = {} if self.show in labels.values() else {and_list(self.visible): self.show}
+        return Choice("show", "Show", *self.option("show"), {**labels, **own})
+
+    @property
+    def colors(self) -> Any:
+        return self.state.options.get(self._key("colors"))
+
+    @cached_property
+    def _colors(self) -> tuple[Sequence[str], Sequence[str]]:
+        usual = self.usual_hues(), self.usual_palette()
+        return chosen_colors(self.colors, self.coloured_groups, self.value.categories, *usual)
+
+    @property
+    def hues(self) -> Sequence[str]:
+        """A colour for each of the `coloured_groups`."""
+        return self._colors[0]
+
+    @property
+    def palette(self) -> Sequence[str]:
+        """A colour for each answer."""
+        return self._colors[1]
 
     def option(self, name: str) -> tuple[Any, Callable[[Any], State]]:
         """The `value` and `set` of a control for one of its own options."""
@@ -214,7 +289,7 @@ class View(Generic[Options]):
         return {control.key: control for control in self.offer()}
 
     @cached_property
-    def pinned(self) -> "View[Options] | None":
+    def pinned(self) -> Self | None:
         """The pinned state in this view, if it can be drawn over the present one."""
         pin = self.state.pin
         if pin is None:
@@ -222,7 +297,7 @@ class View(Generic[Options]):
         if not isinstance(pin.data, Scenario) and pin.model.categories != self.source.categories:
             self.remark("The pin is of other answers, so it is kept but not drawn.")
             return None
-        # A pin stands still, so it is laid out once for all the frames of a drag.
+        # A pin stands still, so it is worked out once for all the frames of a drag.
         if self.name not in pin.views:
             pin.views[self.name] = type(self)(pin.but(view=self.name))
         try:
@@ -232,11 +307,47 @@ class View(Generic[Options]):
             return None
         return pin.views[self.name]
 
-    def chart(self, width: int = WIDE) -> Chart:
+    def chart(self, room: Room = WIDE) -> Chart:
         """The picture, with any pin. Callers share it, so must not change it."""
-        if width not in self._charts:
-            self._charts[width] = chart = self.draw(width)
-            if pinned := self.pinned:
-                asked, was_asked = (view.state.question.answer for view in (self, pinned))
-                add_ghost(chart, pinned.chart(width), "" if asked == was_asked else str(was_asked))
-        return self._charts[width]
+        if room not in self._charts:
+            self._charts[room] = self._over(self.pinned, room) if self.pinned else self._drawn(room)
+        return self._charts[room]
+
+    def _drawn(
+        self, room: Room, pinned: str = "", scales: Any = None, visible: Sequence[str] = ()
+    ) -> Chart:
+        if type(self).parts is View.parts:  # UNPORTED
+            return self._unported(room)
+        chart = Chart(room, *self.sentences(), self.hues, self.palette, pinned, scales)
+        rows, visible = self.parts(room), visible or self.visible
+        picked = [[part for part in row if part.name in visible] for row in rows]
+        # What was picked may have nothing to show for now, as a latent panel for sparse answers.
+        lay_out(chart, picked if any(picked) else rows)
+        return chart
+
+    def _unported(self, room: Room) -> Chart:  # UNPORTED
+        chart = self.draw(room)  # type: ignore[attr-defined]
+        box = Box(0, chart.top, chart.width, chart.height - chart.top)
+        chart.sections.append(Section("all", "", 0, box, True, (), chart.panels, chart.notes))
+        return chart
+
+    def _over(self, pinned: Self, room: Room) -> Chart:
+        """This view with the pinned one outlined on it: from its data, on the present axes."""
+        asked, was_asked = (view.state.question.answer for view in (self, pinned))
+        about = "" if asked == was_asked else f" ({distinct_end(was_asked, 150, 13)})"
+        caption = f"Pinned{about}: {pinned.chart().headline}"
+
+        def ghost(scales: Mapping[Hashable, float]) -> Chart:
+            key = room, self.axis and self.window, self.visible, tuple(scales.items())
+            if key not in pinned._charts:
+                if len(pinned._charts) > _MOST_GHOSTS:
+                    pinned._charts.clear()
+                twin = type(self)(pinned.state)
+                if self.axis:
+                    twin.window = self.window
+                pinned._charts[key] = twin._drawn(room, caption, scales, self.visible)
+            return pinned._charts[key]
+
+        chart = self._drawn(room, caption, ghost({}).scales)
+        add_ghost(chart, ghost(chart.scales))
+        return chart

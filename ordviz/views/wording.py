@@ -5,11 +5,10 @@ from collections.abc import Hashable, Sequence
 from numbers import Real
 
 from ordviz.core.effects.skew import INCOME_SKEWNESS
-from ordviz.drawing.text import decimals_for, number, shorten
+from ordviz.drawing.text import decimals_for, number, shorten, tell_apart
 from ordviz.views.checks import Window
 
 YARDSTICK = f"US family incomes have about {INCOME_SKEWNESS:g}"
-_BEYOND_READING = 1000  # a skewness past this gets no digits
 DETAIL_ROOM = 230  # pixels for an answer that is quoted in the small type under a headline
 
 
@@ -18,9 +17,10 @@ def brief(group: Hashable) -> str:
     return shorten(f"Group {group}" if str(group).isdigit() else group, 170)
 
 
-def people_of(group: Hashable) -> str:
-    """A group as somewhere that a person can be from: Japan, but the married group."""
-    return f"the {brief(group)} group" if str(group).islower() else brief(group)
+def called(groups: Sequence[Hashable], as_people: bool = False) -> tuple[str, ...]:
+    """As `brief`, with no two alike. `as_people` writes Japan, but the married group."""
+    names = tell_apart(tuple(f"Group {g}" if str(g).isdigit() else g for g in groups), 170)
+    return tuple(f"the {x} group" if as_people and x.islower() else x for x in names)
 
 
 def quoted(answer: object, room: float = 150) -> str:
@@ -29,8 +29,10 @@ def quoted(answer: object, room: float = 150) -> str:
 
 
 def latent_number(value: float, window: Window) -> str:
-    """A latent value, to the precision that its axis can show."""
-    return number(value, decimals_for(window[1] - window[0]), trim=True)
+    """A latent value, to the precision that its axis can show; or whole, if it was typed."""
+    decimals = decimals_for(window[1] - window[0])
+    is_typed = math.isfinite(value) and round(value, decimals + 2) == value
+    return number(value, decimals + 2 * is_typed, trim=True)
 
 
 def latent_tip_number(value: float, window: Window) -> str:
@@ -50,9 +52,9 @@ def skew_number(skew: float) -> str:
 
 def skewness_words(value: float) -> str:
     """What follows "a skewness" in a sentence."""
-    if abs(value) > _BEYOND_READING:
-        return f"beyond {number(math.copysign(_BEYOND_READING, value), 0)}"
-    return f"of {number(value, 1 if abs(value) >= 1 else 2)}"
+    if not math.isfinite(value):
+        return "with no bound"
+    return f"of {number(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)}"
 
 
 def percent_tick(share: float) -> str:

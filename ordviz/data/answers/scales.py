@@ -150,3 +150,25 @@ def non_answers(labels: Collection[Any]) -> list[Any]:
     suspects = [label for label in labels if is_non_answer(label)]
     scale = nearest_scale([x for x in labels if x not in suspects]) if suspects else None
     return [label for label in suspects if scale is None or scale.place(label) is None]
+
+
+def sides_of(labels: Sequence[Any]) -> tuple[int, ...] | None:
+    """On a scale with two poles, whether each answer is below (−1), at (0) or above the middle."""
+    if all(isinstance(label, int | float) for label in labels):
+        sides = [(label > 0) - (label < 0) for label in labels]
+    elif (scale := nearest_scale(labels)) is None or scale.middle is None:
+        return None
+    else:
+        middle, places = scale.middle, [scale.place(label) for label in labels]
+        # An answer that is not on the scale, such as two merged, sides with its neighbours.
+        known = [(at, (x > middle) - (x < middle)) for at, x in enumerate(places) if x is not None]
+        if 2 * len(known) < len(labels):
+            return None
+        sides = [_side_near(known, at) for at in range(len(labels))]
+    sides = sides if sides[0] <= sides[-1] else [-side for side in sides]
+    return tuple(sides) if sides == sorted(sides) and sides[0] < 0 < sides[-1] else None
+
+
+def _side_near(known: list[tuple[int, int]], at: int) -> int:
+    place, side = min(known, key=lambda entry: abs(entry[0] - at))
+    return side or (at > place) - (at < place)

@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 
-from ordviz.drawing.chart import MARGIN, WIDE, Box, Chart
+from ordviz.drawing.chart import STILL, Chart
 from ordviz.errors import DataError
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.frames import pack
@@ -102,8 +102,7 @@ class Guide(Widget):
             return super()._still_content()
         prompt = self._session.progress.prompt
         assert prompt
-        chart = Chart(WIDE, prompt.title or "There is no comparison to show")
-        chart.write(prompt.text, Box(MARGIN, 34, WIDE - 2 * MARGIN, 76), color="muted")
+        chart = Chart(STILL, prompt.title or "There is no comparison to show", prompt.text)
         return chart, [], ""
 
     def _packed_form(self) -> bytes:

@@ -74,4 +74,6 @@ def _pictures(findings: Findings, skew: SkewFindings | None) -> dict[str, list[M
 def _picture(comparison: Comparison, view: str, **options: Any) -> list[Markup]:
     """A view laid out for a page, and again for a phone."""
     opened = open_view(comparison, view, **options)
-    return [Markup(svg.document(opened.chart(width))) for width in (WIDE, NARROW)]
+    return [
+        Markup(svg.document(opened.chart(room._replace(is_still=True)))) for room in (WIDE, NARROW)
+    ]

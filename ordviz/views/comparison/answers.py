@@ -8,9 +8,10 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, category_axis
+from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, Room, category_axis
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, shorten
+from ordviz.frozen import FrozenMapping
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.rescoring import signs_at_cuts
 from ordviz.views.comparison.listing import Listing
@@ -32,11 +33,9 @@ _SHAPES: tuple[Symbol, ...] = ("circle", "diamond")
 @dataclass(frozen=True)
 class AnswersOptions:
     sort: str = "mean_score"
-    show: str = "both"
 
     def __post_init__(self) -> None:
         one_of("sort", self.sort, SORTS.values())
-        one_of("show", self.show, PARTS.values())
 
 
 class Answers(Listing[AnswersOptions]):
@@ -45,22 +44,24 @@ class Answers(Listing[AnswersOptions]):
     """
 
     name, title, own = "answers", "The answers", AnswersOptions
+    panels = ("bars", "cumulative")
+    selections = FrozenMapping({"both": panels})
     shared = (*Listing.shared, "pair")
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         figures, search, sort, show = (
             self.figures,
             self.search,
             self.options.sort,
-            self.options.show,
+            self.show,
         )
         a, b = map(figures.position, self.pair)
         colors = self.pair_colors(a, b)
         listed = roster(figures, _sort_key(figures, sort), search)
         if show == "bars":
-            chart = Chart(width, *_extremes_sentences(figures))
+            chart = Chart(room, *_extremes_sentences(figures))
         else:
-            chart = Chart(width, *_dominance_sentences(figures, a, b))
+            chart = Chart(room, *_dominance_sentences(figures, a, b))
         page = whole_width(chart, chart.top, 300)
         if show == "cumulative":
             _curves(chart, page, figures, a, b, colors)
@@ -88,7 +89,7 @@ class Answers(Listing[AnswersOptions]):
         return [
             *self.pair_controls(),
             Choice("sort", "Sort by", *self.option("sort"), SORTS),
-            Choice("show", "Show", *self.option("show"), PARTS),
+            self.show_choice(PARTS),
             *self.search_box(),
         ]
 

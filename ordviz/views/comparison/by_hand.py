@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import Any
 
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart
+from ordviz.drawing.chart import Axis, Box, Chart, Room
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.text import number, percent
 from ordviz.errors import DataError
@@ -16,13 +18,14 @@ from ordviz.views.checks import Window
 from ordviz.views.comparison.figures import figures_of
 from ordviz.views.controls import Control, button
 from ordviz.views.memory import remembered
-from ordviz.views.scenario import parts
+from ordviz.views.scenario import controls
+from ordviz.views.scenario.changes import changes_part
 from ordviz.views.scenario.editing import window_for
 from ordviz.views.scenario.rows import curves_and_bars
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.state import Model, State
 from ordviz.views.view import NoOptions
-from ordviz.views.wording import DETAIL_ROOM, brief, quoted
+from ordviz.views.wording import DETAIL_ROOM, called, quoted
 
 _AT_THE_TOP = 0.005  # of log-likelihood: nearer than this, the readouts cannot tell a difference
 _CLOSE = 2.0
@@ -48,6 +51,7 @@ class ByHand(WhatIf[NoOptions]):
 
     name, title = "by_hand", "Fit by hand"
     shared = ("groups", "scenario")
+    panels = "meter", "curves", "answers", "changes"
     axis = use = "by hand"  # a guess is no what-if of the fit, so its edits are its own
 
     @classmethod
@@ -78,11 +82,17 @@ class ByHand(WhatIf[NoOptions]):
         lows, highs = zip(*map(window_for, (self.value, self.goal.best or self.value)), strict=True)
         return min(lows), max(highs)
 
-    def draw(self, width: int) -> Chart:
+    @cached_property
+    def loglik(self) -> float:
+        return self.goal.loglik_of(self.value)
+
+    @property
+    def short(self) -> float:
+        return max(self.goal.loglik - self.loglik, 0.0)
+
+    def sentences(self) -> tuple[str, str]:
         scenario, goal = self.value, self.goal
         observed = goal.counts / goal.counts.sum(axis=1, keepdims=True)
-        loglik = goal.loglik_of(scenario)
-        short = max(goal.loglik - loglik, 0.0)
         fitted = scenario.latent.probabilities
         misses = abs(fitted - observed)
         row, k = divmod(int(misses.argmax()), misses.shape[1])
@@ -90,25 +100,29 @@ class ByHand(WhatIf[NoOptions]):
         if misses[row, k] >= 0.005:
             detail = (
                 f"The largest miss is {quoted(scenario.categories[k], DETAIL_ROOM)} for "
-                f"{brief(scenario.groups[row])}: {percent(fitted[row, k])} in "
+                f"{called(scenario.groups)[row]}: {percent(fitted[row, k])} in "
                 f"the model, {percent(observed[row, k])} observed."
             )
         if goal.best is None:
             detail += (
                 " These answers have no best fit: the meter can near its end but never reach it."
             )
-        chart = Chart(width, _headline(goal, short), detail, self.hues)
-        _meter(chart, goal, loglik, short)
-        curves_and_bars(chart, scenario, self.window, observed)
-        return chart
+        return _headline(goal, self.short), detail
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        def draw(chart: Chart, box: Box) -> None:
+            _meter(chart, box, self.goal, self.loglik, self.short)
+
+        meter = Part("meter", "Log-likelihood", draw, between(60, 60))
+        return [[meter], curves_and_bars(self, room), changes_part(self)]
 
     def offer(self) -> list[Control]:
         reveal = button("reveal", "Reveal the best fit", self._revealed)
         return [
-            *parts.group_pickers(self),
-            *parts.group_sliders(self),
+            *controls.group_pickers(self),
+            *controls.group_sliders(self),
             *([reveal] if self.goal.best else []),
-            *parts.scale_controls(self),
+            *controls.scale_controls(self),
         ]
 
     def _revealed(self) -> State:
@@ -133,7 +147,7 @@ def _headline(goal: Target, short: float) -> str:
     return f"Close: t{gap}" if short < _CLOSE else f"T{gap}"
 
 
-def _meter(chart: Chart, goal: Target, loglik: float, short: float) -> None:
+def _meter(chart: Chart, box: Box, goal: Target, loglik: float, short: float) -> None:
     """The distance to the top on a logarithmic axis, so that the last steps show too."""
     powers = math.ceil(math.log10(max(goal.counts.sum(), 100)))
     end, stride = math.log1p(10**powers), math.ceil(powers / (2 if chart.narrow else 4))
@@ -141,13 +155,11 @@ def _meter(chart: Chart, goal: Target, loglik: float, short: float) -> None:
         (-math.log1p(10**p), f"{10**p:,} short")
         for p in range(powers - 1, 0 if chart.narrow or powers > 6 else -1, -stride)
     ]
-    y, right = chart.top + 8, chart.width - MARGIN
     aim = "best" if goal.best is not None else "limit"
-    chart.notes += [
-        Text(MARGIN, y, f"Log-likelihood {number(loglik)}", align="left", bold=True),
-        Text(right, y, f"{aim} {number(goal.loglik)}", "muted", 13, "right"),
-    ]
-    box = Box(MARGIN + 2, y + 13, right - MARGIN - 16, 14)
+    area = chart.titled(box, f"Log-likelihood {number(loglik)}")
+    best = f"{aim} {number(goal.loglik)}"
+    chart.notes.append(Text(box.right, box.top + 10, best, "muted", 12, "right"))
+    box = area.inset(left=2, right=14)._replace(height=12)
     panel = chart.panel(box, Axis(-end, 0, (*ticks, (0, aim))), Axis(0, 1))
     at = max(-math.log1p(short), -end)
     tip = f"Log-likelihood {number(loglik, 4)}; {aim} {number(goal.loglik, 4)}"
@@ -156,4 +168,3 @@ def _meter(chart: Chart, goal: Target, loglik: float, short: float) -> None:
         Bar(-end, at, 0, 1, "green" if short < _CLOSE else "muted", tip=tip, scaffold=True),
         Dots(at, 0.5, "ink", 7, "diamond", tip=tip),
     )
-    chart.reach(chart.height + 8)

@@ -8,7 +8,7 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.data.labels import headcount
 from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import Axis, Box, Chart, Panel, number_axis
+from ordviz.drawing.chart import Axis, Box, Chart, Panel, Room, number_axis
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import decimals_for, number, text_width
@@ -53,13 +53,13 @@ class Intervals(Listing[IntervalsOptions]):
 
     name, title, own = "intervals", "The middle 95%", IntervalsOptions
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         comparison, figures, search = self.comparison, self.figures, self.search
         sort = self.options.sort
         column, heading, *_ = SORTS[sort]
         if not figures.placed.any():
-            return answers_instead(comparison, figures, width, search)
-        chart = Chart(width, *_sentences(figures, sort))
+            return answers_instead(comparison, figures, room, search)
+        chart = Chart(room, *_sentences(figures, sort))
         listed = roster(figures, figures[column], search)
         top = category_key(chart, figures.categories, whole_width(chart, chart.top), numbered=True)
         area = whole_width(chart, top + 6 + BAND_ROOM)

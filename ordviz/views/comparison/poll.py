@@ -7,7 +7,7 @@ import numpy as np
 
 from ordviz.data.typed import EXAMPLE
 from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Room, number_axis
 from ordviz.drawing.marks import Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, shorten
 from ordviz.models import estimates
@@ -49,7 +49,8 @@ class Poll(Listing[NoOptions]):
     def problem(self) -> str:
         return typed_in(self.state).problem
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         comparison, search, pair = self.comparison, self.search, self.pair
         fit = _sturdier(comparison) or comparison
         figures = figures_of(fit)
@@ -62,7 +63,7 @@ class Poll(Listing[NoOptions]):
         }
         gaps = figures.above[a] - figures.above[b]
         called = brief(figures.called(a)), brief(figures.called(b))
-        chart = Chart(width, *_sentences(*called, wins["observed"], gaps))
+        chart = Chart(room, *_sentences(*called, wins["observed"], gaps))
         page = Box(MARGIN, chart.top, width - 2 * MARGIN, 0)
         as_typed = -np.arange(len(figures), dtype=float)
         listed = roster(

@@ -11,7 +11,7 @@ from ordviz.checks import above_zero, number_within
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing.annotations import footnote, symbol_key
-from ordviz.drawing.chart import MARGIN, Axis, Chart, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Chart, Room, number_axis
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.text import number, text_width
@@ -27,7 +27,7 @@ from ordviz.views.comparison.stacks import (
 )
 from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
-from ordviz.views.scenario.parts import skew_slider
+from ordviz.views.scenario.controls import skew_slider
 from ordviz.views.state import WHAT_IF, State
 from ordviz.views.wording import YARDSTICK, brief
 
@@ -79,11 +79,11 @@ class Ranking(Listing[RankingOptions]):
     def reset(self, home: State) -> State:
         return super().reset(home).edited(WHAT_IF, skew=home.edits_for(WHAT_IF).skew)
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         comparison, figures, search = self.comparison, self.figures, self.search
         skew, plausible = self.skew, self.options.plausible
         if figures.placed.sum() < 2:
-            return answers_instead(comparison, figures, width, search)
+            return answers_instead(comparison, figures, room, search)
         league = _league(figures, plausible)
         now, means, best, worst, *_ = standing = league.at(skew)
         rank = np.full(len(figures), np.nan)
@@ -97,7 +97,7 @@ class Ranking(Listing[RankingOptions]):
             sentences = _moves(figures, league, seen, standing)
         else:
             sentences = _reach(figures, league, seen, plausible)
-        chart = Chart(width, *sentences)
+        chart = Chart(room, *sentences)
         _key(chart)
         digits, area = text_width(f"{count:,}", 15) + 4, whole_width(chart, chart.top + 24)
         axis = partial(_rank_axis, count)

@@ -10,7 +10,7 @@ import numpy as np
 from ordviz.core.arrays import Floats
 from ordviz.core.effects.ranks import ranks
 from ordviz.drawing.annotations import category_key, footnote, label_cuts
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, Room, number_axis
 from ordviz.drawing.group_rows import GUTTER, rows_panel
 from ordviz.drawing.marks import Area, Bar, Handle, Line, Text
 from ordviz.drawing.spacing import thin_out
@@ -24,7 +24,7 @@ from ordviz.views.checks import Window
 from ordviz.views.comparison.listing import Listing
 from ordviz.views.controls import Control, button, rising_slider
 from ordviz.views.memory import remembered
-from ordviz.views.scenario.parts import MOST_THRESHOLD_SLIDERS
+from ordviz.views.scenario.controls import MOST_THRESHOLD_SLIDERS
 from ordviz.views.state import State
 from ordviz.views.wording import DETAIL_ROOM, brief, quoted
 
@@ -81,12 +81,13 @@ class Scores(Listing[ScoresOptions]):
         pad = round_step((self.scores[-1] - self.scores[0]) / 3)
         return self.scores[0] - pad, self.scores[-1] + pad
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         figures, window, values = self.figures, self.window, np.array(self.scores)
         a, b = map(figures.position, self.pair)
         means = figures.shares @ values
         decimals = _decimals(means[a] - means[b], window)
-        chart = Chart(width, *_sentences(figures, a, b, values, decimals))
+        chart = Chart(room, *_sentences(figures, a, b, values, decimals))
         top = category_key(chart, figures.categories, Box(MARGIN, chart.top, width - 2 * MARGIN, 0))
         box = Box(GUTTER, top + 38, width - GUTTER - MARGIN - 12, 2 * _ROW)
         axis = number_axis(*window, most=6 if chart.narrow else 9)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import footnote
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, side_title_offset
+from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Room, side_title_offset
 from ordviz.drawing.marks import Line
 from ordviz.drawing.text import number
 from ordviz.models import estimates
@@ -29,12 +29,13 @@ class Spread(Listing[NoOptions]):
 
     name, title = "spread", "Mean against spread"
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         comparison, figures, search = self.comparison, self.figures, self.search
         found, placed = matches(figures, search), int(figures.placed.sum())
         if not placed:
-            return answers_instead(comparison, figures, width, search)
-        chart = Chart(width, *_sentences(figures))
+            return answers_instead(comparison, figures, room, search)
+        chart = Chart(room, *_sentences(figures))
         with_intervals = placed <= FEW
         ends = ("", "_lower", "_upper") if with_intervals else ("",)
         means, sds = (np.array([figures[name + end] for end in ends]) for name in ("mean", "sd"))

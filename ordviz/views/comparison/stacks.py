@@ -6,7 +6,7 @@ import numpy as np
 
 from ordviz.data.labels import headcount
 from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Room, number_axis
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, text_width
 from ordviz.drawing.theme import category_colors, text_color_on
@@ -89,13 +89,15 @@ def _unplaced_notes(comparison: Comparison) -> str:
 
 
 def answers_instead(
-    comparison: Comparison, figures: GroupFigures, width: int, search: str = ""
+    comparison: Comparison, figures: GroupFigures, room: Room, search: str = ""
 ) -> Chart:
     """What a latent view shows when too few groups have a place on the latent scale."""
     who = "Only one group has" if figures.placed.any() else "No group has"
     detail = "A latent mean and spread need answers that range over the scale and overlap."
-    chart = Chart(width, f"{who} latent figures, so here are the answers.", detail)
-    top = category_key(chart, figures.categories, Box(MARGIN, chart.top, width - 2 * MARGIN, 0))
+    chart = Chart(room, f"{who} latent figures, so here are the answers.", detail)
+    top = category_key(
+        chart, figures.categories, Box(MARGIN, chart.top, room.width - 2 * MARGIN, 0)
+    )
     listed = roster(figures, figures["mean_score"], search)
     stacked_bars(chart, figures, listed, whole_width(chart, top + 8))
     footnote(chart, listed.note, why_unplaced(comparison, figures))

@@ -8,7 +8,7 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import footnote
-from ordviz.drawing.chart import MARGIN, Box, Chart, side_title_offset
+from ordviz.drawing.chart import MARGIN, Box, Chart, Room, side_title_offset
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, shorten, text_width, wrap
 from ordviz.errors import DataError
@@ -65,7 +65,8 @@ class Summaries(Listing[SummariesOptions]):
 
     name, title, own = "summaries", "Six summaries", SummariesOptions
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         comparison, figures, search = self.comparison, self.figures, self.search
         x, y = self.options.x, self.options.y
         matrix = _correlations(figures, self.options.method)
@@ -75,11 +76,11 @@ class Summaries(Listing[SummariesOptions]):
                 f"Correlations between the summaries need {FEWEST_TO_CORRELATE} groups or more."
             )
             chart = Chart(
-                width, _leaders_sentence(figures), f"The highest of each is in bold. {detail}"
+                room, _leaders_sentence(figures), f"The highest of each is in bold. {detail}"
             )
             _table(chart, chart.top, figures, y, search, 34, notes)
             return chart
-        chart = Chart(width, *_sentences(figures, matrix, x, y))
+        chart = Chart(room, *_sentences(figures, matrix, x, y))
         side = width - 2 * MARGIN if chart.narrow else 340
         _matrix(chart, Box(MARGIN, chart.top, side, 250), matrix, x, y)
         if chart.narrow:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ordviz.checks import one_of
 from ordviz.drawing.annotations import footnote
-from ordviz.drawing.chart import Axis, Chart, number_axis
+from ordviz.drawing.chart import Axis, Chart, Room, number_axis
 from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.text import number, percent
 from ordviz.drawing.theme import VERDICT_COLORS
@@ -89,7 +89,7 @@ class Versus(Listing[VersusOptions]):
     def reference(self) -> Hashable:
         return self.present((self._chosen,), (_middling_group(self.figures),))[0]
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         comparison, figures, search = self.comparison, self.figures, self.search
         reference, scale = self.reference, self.options.scale
         base = figures.position(reference)
@@ -97,7 +97,7 @@ class Versus(Listing[VersusOptions]):
         has_latent = figures.placed[base] and figures.placed.sum() > 1
         scale = scale if has_latent else "observed"
         estimate, lower, upper = (table[column] for column in SCALES[scale])
-        chart = Chart(width, *_sentences(figures, table, base, scale, comparison.level))
+        chart = Chart(room, *_sentences(figures, table, base, scale, comparison.level))
         listed = roster(figures, estimate, search)
         roomy = not chart.narrow and columns_for(chart, listed) == 1
         step, first = (58, 82) if roomy else (14, 48)

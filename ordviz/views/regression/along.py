@@ -17,7 +17,7 @@ from ordviz.models.regression.model import Regression
 from ordviz.views.controls import Choice, Control, Slider, by_label
 from ordviz.views.memory import remembered
 from ordviz.views.regression.track import Track
-from ordviz.views.scenario.parts import link_choice
+from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, Model, State
 from ordviz.views.view import Options, View
 from ordviz.views.wording import and_list, quoted

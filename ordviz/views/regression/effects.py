@@ -9,10 +9,20 @@ import numpy as np
 
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, category_axis, most_ticks, number_axis
+from ordviz.drawing.chart import (
+    MARGIN,
+    Axis,
+    Box,
+    Chart,
+    Room,
+    category_axis,
+    most_ticks,
+    number_axis,
+)
 from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import number, shorten, text_width
+from ordviz.frozen import FrozenMapping
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.terms import Coefficient, named_coefficients
@@ -55,10 +65,6 @@ def _effect(model: Regression, predictor: str, contrast: Any) -> Effect:
 @dataclass(frozen=True)
 class EffectsOptions:
     contrast: Any = None  # the value that is set against the predictor's first
-    show: str = "both"
-
-    def __post_init__(self) -> None:
-        one_of("show", self.show, _PARTS.values())
 
 
 class Effects(Along[EffectsOptions]):
@@ -67,6 +73,8 @@ class Effects(Along[EffectsOptions]):
     """
 
     name, title, own = "effects", "Effects", EffectsOptions
+    panels = ("coefficients", "effects")
+    selections = FrozenMapping({"both": panels})
     contextual = ("contrast",)
 
     @classmethod
@@ -82,13 +90,13 @@ class Effects(Along[EffectsOptions]):
         sizes = np.abs(_effects(self.model, self.predictor)[:, :, 0]).sum(axis=1)
         return values[int(sizes.argmax())]
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         require_estimates(self.model, self.name)
         model, predictor, contrast, show = (
             self.model,
             self.predictor,
             self.contrast,
-            self.options.show,
+            self.show,
         )
         effect, level = _effect(model, predictor, contrast), percent(model.level)
         k = most_changed(effect.estimate)
@@ -111,7 +119,7 @@ class Effects(Along[EffectsOptions]):
             f"That is an average over {model.n:,} people, in percentage points ({level} interval "
             f"{ends}). What some answers gain the others lose, so the effects add up to 0."
         )
-        chart = Chart(width, headline, detail)
+        chart = Chart(room, headline, detail)
         if show != "effects":
             _coefficients(chart, model, predictor, contrast, _MOST_ROWS[show])
         if show != "coefficients":
@@ -129,7 +137,7 @@ class Effects(Along[EffectsOptions]):
             controls.append(Choice("contrast", name, *self.option("contrast"), values))
         return [
             *controls,
-            Choice("show", "Show", *self.option("show"), _PARTS),
+            self.show_choice(_PARTS),
             *self.fit_choices(),
         ]
 

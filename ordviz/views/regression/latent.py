@@ -12,7 +12,7 @@ from ordviz.checks import checked_seed, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
-from ordviz.drawing.chart import Chart, number_axis
+from ordviz.drawing.chart import Chart, Room, number_axis
 from ordviz.drawing.text import decimals_for, number, percent, shorten
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
@@ -45,7 +45,7 @@ from ordviz.views.regression.sideways import (
     stand_still,
 )
 from ordviz.views.regression.track import Track, change_sentence
-from ordviz.views.scenario.parts import link_choice
+from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, LineEdits, State
 from ordviz.views.wording import latent_number, quoted
 
@@ -145,7 +145,7 @@ class Latent(LineView[LatentOptions]):
             return state.but(axes=NOTHING)
         return state
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         value, section, window = self.line, self.section, self.window
         identification, points, seed = self.identification, self.options.points, self.options.seed
         track = Track(section.predictor)
@@ -161,7 +161,7 @@ class Latent(LineView[LatentOptions]):
         origin += f", with {held_phrase(self.model, self.held)}" if self.held else ""
         title = _AXIS_TITLES[identification]
         detail = f"{_equation(section, track, window)} {origin}."
-        chart = Chart(width, _headline(value, track, places, shares), detail)
+        chart = Chart(room, _headline(value, track, places, shares), detail)
         panel, depth = latent_panel(
             chart, value, track, number_axis(*window, title, most=10), len(places)
         )

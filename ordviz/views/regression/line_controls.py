@@ -9,7 +9,7 @@ from ordviz.models.regression.shaped import ShapedRegression
 from ordviz.views.controls import MORE, Control, Slider
 from ordviz.views.regression.line import FIRST_THRESHOLD, FREE, NO_INTERCEPT, LineView, grips_of
 from ordviz.views.regression.track import Track
-from ordviz.views.scenario.parts import threshold_sliders
+from ordviz.views.scenario.controls import threshold_sliders
 
 
 def line_sliders(view: LineView[Any], fold: str = "") -> list[Control]:

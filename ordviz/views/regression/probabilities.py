@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ordviz.checks import one_of
-from ordviz.drawing.chart import Box, Chart, number_axis
+from ordviz.drawing.chart import Box, Chart, Room, number_axis
 from ordviz.drawing.text import percent, text_width
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
@@ -27,7 +27,7 @@ from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curv
 from ordviz.views.regression.line import LineView
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
 from ordviz.views.regression.track import Track, change_sentence
-from ordviz.views.scenario.parts import link_choice
+from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import State
 from ordviz.views.wording import percent_tick, quoted
 
@@ -114,7 +114,8 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         state = super().reset(home)
         return state.but(lines=self.state.lines) if self.is_fit else state
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         require_predictors(self.model, self.name)
         model, is_fit, bands, chosen = self.value, self.is_fit, self.bands, self.options
         averaged, cumulative, refit = chosen.others == "average", chosen.cumulative, chosen.refit
@@ -138,7 +139,7 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         notes += (
             [f"{kind}: {estimates.percent(model.level)} intervals."] if bands and is_fit else []
         )
-        chart = Chart(width, _headline(track, drawn, here, cumulative), " ".join(notes))
+        chart = Chart(room, _headline(track, drawn, here, cumulative), " ".join(notes))
 
         names = [f"{label} or higher" if cumulative else label for label in drawn.labels]
         if cumulative and (chart.narrow or max(text_width(name, 13) for name in names) > 130):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ordviz.checks import one_of
 from ordviz.core.links import LINKS
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, Room, number_axis
 from ordviz.drawing.marks import Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, shorten
 from ordviz.errors import DataError
@@ -20,7 +20,7 @@ from ordviz.views.controls import Choice, Control, by_label, swapped_in
 from ordviz.views.memory import remembered
 from ordviz.views.regression.along import Along, require_estimates, track_of, value_menu
 from ordviz.views.regression.track import Track
-from ordviz.views.scenario.parts import SIDES
+from ordviz.views.scenario.controls import SIDES
 from ordviz.views.state import State
 from ordviz.views.wording import percent_tick
 
@@ -79,12 +79,13 @@ class Superiority(Along[SuperiorityOptions]):
             raise DataError(f"pair must be two different values of {self.predictor}, not {pair!r}.")
         return values
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         require_estimates(self.model, self.name)
         model, predictor, track, values = self.model, self.predictor, self.track, list(self.pair)
         table = _table(model, predictor, *values)
         chosen = self.options.method, model.link
-        chart = Chart(width, *_sentences(model, track, values, table, chosen))
+        chart = Chart(room, *_sentences(model, track, values, table, chosen))
 
         low, high = min(table["lower"].min(), 0.5), max(table["upper"].max(), 0.5)
         pad = max(0.08 * (high - low), 1e-4)

@@ -1,110 +1,119 @@
 """A scenario's answers as bars, with a comparison's observed shares marked on them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import symbol_key
-from ordviz.drawing.chart import Box, Chart, Panel, category_axis
-from ordviz.drawing.group_rows import beside, floor_of, label_rows, rows_panel
+from ordviz.drawing.chart import (
+    MARGIN,
+    TITLE_ROOM,
+    Axis,
+    Box,
+    Chart,
+    Room,
+    category_axis,
+    title_offset,
+)
+from ordviz.drawing.group_rows import GUTTER, Rows, rows_box, rows_heights, rows_panel
+from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, text_width
-from ordviz.drawing.theme import category_colors
-from ordviz.models.estimates import label_index
 from ordviz.models.scenario import Scenario
-from ordviz.views.memory import remembered
-from ordviz.views.wording import has_other_numbers
+from ordviz.models.scoring import answer_scores
+from ordviz.views.scenario.what_if import WhatIf
 
 
-def observed_shares(source: Any, scenario: Scenario) -> Floats | None:
-    """The shares that the scenario's groups really gave, if it came from a comparison."""
-    if isinstance(source, Scenario) or source.categories != scenario.categories:
-        return None
-    return _shares(source, scenario.groups)
-
-
-@remembered
-def _shares(comparison: Any, groups: tuple[Any, ...]) -> Floats:
-    return comparison.shares().reindex(label_index(groups)).to_numpy()
-
-
-def bars_beside(
-    chart: Chart,
-    curves_box: Box,
-    title_y: float,
-    scenario: Scenario,
-    title: str,
+def bars_part(
+    view: WhatIf[Any],
+    room: Room,
+    name: str = "answers",
+    title: str | None = None,
+    *,
+    shares: Floats | None = None,
     observed: Floats | None = None,
-    probabilities: Floats | None = None,
-) -> Panel:
-    """The answer bars in the same rows as some curves, or in rows of their own when narrow."""
-    box = beside(chart, curves_box)
-    title_y = box.top - 14 if chart.narrow else title_y
-    chart.title(title, box.left, title_y, box.width)
-    if chart.narrow:
-        box = curves_box._replace(top=box.top)
-        label_rows(chart, box, scenario.groups, [[]] * len(scenario.groups))
-    if observed is not None:
-        symbol_key(chart, box.right, title_y, [("observed", Dots(0, 0, radius=3.5, hollow=True))])
-    return _bars_panel(chart, box, scenario, observed, probabilities)
+    above: float = 0,
+) -> Part:
+    """Each group's answer probabilities and mean score, with any observed shares marked.
+
+    Beside another part it shares those rows, which have so many pixels kept `above` them.
+    """
+    scenario = view.value
+    shares = scenario.latent.probabilities if shares is None else shares
+    if title is None:
+        title = "The answers" if observed is None else "Model’s shares"
+        title = "Fitted shares" if view.is_as_fitted else title
+
+    def heights(width: float) -> Heights:
+        around = TITLE_ROOM + room_below(scenario, width - 6 - GUTTER * (width > 380))
+        is_alone = width > room.width - 3 * MARGIN
+        return rows_heights(room, len(view.shown), around + above * (not is_alone), 46, 100)
+
+    def draw(chart: Chart, box: Box) -> None:
+        area = chart.titled(box, title)
+        if observed is not None:
+            key = [("observed", Dots(0, 0, radius=3.5, hollow=True))]
+            symbol_key(chart, box.right, box.top + 10, key)
+        is_alone = box.left <= MARGIN
+        area = rows_box(chart, area).inset(top=0 if is_alone else above)
+        area = area.inset(bottom=room_below(scenario, area.width))
+        axis = _answers_axis(scenario, area.width)
+        rows = rows_panel(chart, area, axis, view.shown, is_alone)
+        _draw_bars(chart, rows, scenario, shares, observed)
+        rows.label(chart, [[size] for size in view.sizes])
+
+    return Part(name, title, draw, heights, 220, 0.8, controls=("means", "sds", "thresholds"))
 
 
-def _bars_panel(
-    chart: Chart,
-    box: Box,
-    scenario: Scenario,
-    observed: Floats | None = None,
-    probabilities: Floats | None = None,
-) -> Panel:
-    """Each group's answer probabilities and mean score, with observed shares marked if given."""
-    shares = scenario.latent.probabilities if probabilities is None else probabilities
-    count = len(scenario.categories)
-    axis = category_axis(tuple(map(str, scenario.categories)), box.width, lines=3)
-    panel = rows_panel(chart, box, axis, scenario.groups)
+def _answers_axis(scenario: Scenario, width: float) -> Axis:
+    return category_axis(tuple(map(str, scenario.categories)), width, lines=3)
+
+
+def room_below(scenario: Scenario, width: float) -> float:
+    """Pixels for the answers' names under bars of this width."""
+    axis = _answers_axis(scenario, width)
+    return title_offset(axis) + 18 * bool(axis.title)
+
+
+def room_below_both(chart: Chart, box: Box, scenario: Scenario, bars: str = "answers") -> float:
+    """Pixels to keep under a panel, so that its rows line up with any bars beside it."""
+    other = chart.boxes.get(bars)
+    return room_below(scenario, other.width - 6) if other and other.top == box.top else 24
+
+
+def _draw_bars(
+    chart: Chart, rows: Rows, scenario: Scenario, shares: Floats, observed: Floats | None
+) -> None:
+    panel, count = rows.panel, len(scenario.categories)
     tops = shares if observed is None else np.fmax(shares, observed)
-    base, slot = floor_of(panel), box.width / count
+    base, slot = rows.floor(17), panel.box.width / count
     roomy = slot >= 48  # enough for the observed mark to stand beside the bar's figure
-    rise = (base + 0.5 + 20 / panel.y_scale) / max(min(2 / count, 0.6), tops.max())
-    places = (shares @ np.arange(count)).tolist()
-    name, values = _scoring(scenario.categories)
+    rise = rows.headroom(base, 18) / max(min(1.6 / count, 0.5), tops.max())
+    rise = 1 / chart.shared("share for each row", 1 / rise)
+    places, scores = (shares @ np.arange(count)).tolist(), answer_scores(scenario.categories)
     for row, color in enumerate(chart.hues):
         floor, group = row + base, scenario.groups[row]
-        for k, (share, fill) in enumerate(
-            zip(shares[row].tolist(), category_colors(count), strict=True)
-        ):
+        for k, (share, fill) in enumerate(zip(shares[row].tolist(), chart.palette, strict=True)):
             tip = f"{group}, {scenario.categories[k]}: {percent(share, 2)}"
             seen = np.nan if observed is None else observed[row, k]
-            tip += f" (observed {percent(seen, 2)})" if seen == seen else ""
+            tip += f" in the model (observed {percent(seen, 2)})" if seen == seen else ""
             panel.add(Bar(k - 0.42, k + 0.42, floor, floor - rise * share, fill, tip=tip))
             if seen == seen:
                 at = k + 0.36 * roomy, float(floor - rise * seen)
                 panel.add(Dots(*at, radius=3.5, hollow=True, scaffold=True))
-            if slot >= 19:
-                label = percent(share) if slot >= 34 else percent(share).strip("%>")
+            # Where there is no room for a % sign on each, only the tallest has a figure.
+            if slot >= 31 or k == shares[row].argmax():
                 # A figure stays on its bar, unless the observed mark is in the way.
                 clear = roomy or (seen - share) * rise * -panel.y_scale > 24
                 top = float(floor - rise * (share if clear else tops[row, k]))
-                panel.add(Text(k, top, label, size=13 if slot >= 34 else 12, dy=-11))
-        score, at = f"{name} {number(shares[row] @ values)}", places[row]
-        side = 1 if (at + 0.5) * slot + text_width(score, 13) + 9 < box.width else -1
+                size = 13 if slot >= 38 else 12
+                panel.add(Text(panel.inside(k, 30), top, percent(share), size=size, dy=-10))
+        score, at = f"mean score {number(shares[row] @ scores)}", places[row]
+        side = 1 if (at + 0.5) * slot + text_width(score, 12) + 9 < panel.box.width else -1
+        fulcrum = at + np.array([0, 6, -6]) / slot, floor - np.array([0, 11, 11]) / panel.y_scale
         panel.add(
             Line([-0.5, count - 0.5], floor, color, 2, scaffold=True),
-            Area(
-                at + np.array([0, 6, -6]) / slot,
-                floor - np.array([0, 11, 11]) / panel.y_scale,
-                color,
-            ),
-            Text(at, floor, score, color, 13, "left" if side > 0 else "right", dx=9 * side, dy=10),
+            Area(*fulcrum, color),
+            Text(at, floor, score, color, 12, "left" if side > 0 else "right", dx=9 * side, dy=9),
         )
-    return panel
-
-
-def _scoring(categories: Sequence[Any]) -> tuple[str, Floats]:
-    """Scores 1 to K, unless they would contradict an axis that is numbered, say, 0 to 10."""
-    if has_other_numbers(categories):
-        values = np.array(categories, dtype=float)
-        if np.allclose(np.diff(values), values[1] - values[0]):
-            return "mean answer", values
-    return "mean score", np.arange(1.0, len(categories) + 1)

@@ -67,6 +67,8 @@ def window_for(scenario: Scenario) -> Window:
     """The stretch of the latent axis that holds every curve and threshold."""
     pad, sides = max(scenario.sds.values()) / 2, (-1, 1)
     ends = [cut + side * pad for cut in scenario.thresholds if abs(cut) < np.inf for side in sides]
-    ends += [scenario.means[g] + 3 * side * sd for g, sd in scenario.sds.items() for side in sides]
-    step = round_step((max(ends) - min(ends)) / 15)
+    ends += [
+        scenario.means[g] + 2.6 * side * sd for g, sd in scenario.sds.items() for side in sides
+    ]
+    step = round_step((max(ends) - min(ends)) / 30)
     return step_below(min(ends), step), step_above(max(ends), step)

@@ -1,30 +1,24 @@
 """A row for each group: its latent curve cut into answers, with the bars that result beside it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.core.effects.skew import skewed_density, transform
 from ordviz.drawing.annotations import label_cuts
-from ordviz.drawing.chart import MARGIN, Box, Chart, Panel, most_ticks, number_axis
-from ordviz.drawing.group_rows import (
-    GUTTER,
-    curves_width,
-    floor_of,
-    label_rows,
-    row_height,
-    rows_panel,
-)
+from ordviz.drawing.chart import TITLE_ROOM, Box, Chart, Room, most_ticks, number_axis
+from ordviz.drawing.group_rows import Rows, rows_box, rows_heights, rows_panel
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Area, Handle, Line
-from ordviz.drawing.theme import category_colors
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Window
-from ordviz.views.scenario.bars import bars_beside
+from ordviz.views.scenario.bars import bars_part, room_below_both
+from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import latent_number, latent_tip_number, variance_number
 
-GRIP_ROOM = 30  # pixels above the latent panel, for the thresholds' grips and values
+GRIP_ROOM = 24  # pixels above the latent panel, for the thresholds' grips and values
 # In SDs from the peak, and closest together where the curves bend most.
 _STEPS = np.sinh(np.linspace(-1, 1, 61) * 2.2) * 1.5
 
@@ -64,13 +58,18 @@ def curves(
 
 
 def draw_curves(
-    panel: Panel, scenario: Scenario, found: Sequence[Curve], base: float, hues: Sequence[str]
+    chart: Chart,
+    rows: Rows,
+    scenario: Scenario,
+    found: Sequence[Curve],
+    base: float,
+    tallest: float,
 ) -> float:
     """Curves of equal area, filled by category. Returns the rise in y for each unit of density."""
     # The scale holds still until a curve would outgrow its row; then all shrink together.
-    tallest = max(4 / (panel.x.end - panel.x.start), *(curve.density.max() for curve in found))
-    rise = (base + 0.5 + 13 / panel.y_scale) / tallest
-    fills = category_colors(len(scenario.categories))
+    panel, hues, fills = rows.panel, chart.hues, chart.palette
+    tallest = max(tallest, *(curve.density.max() for curve in found))
+    rise = 1 / chart.shared(("density", len(chart.sections)), tallest / rows.headroom(base, 12))
     for row, (curve, color) in enumerate(zip(found, hues, strict=True)):
         floor = row + base
         x, y = curve.x.tolist(), (floor - rise * curve.density).tolist()
@@ -86,18 +85,15 @@ def draw_curves(
 
 
 def _latent_panel(
-    chart: Chart, box: Box, scenario: Scenario, window: Window, thresholds: Floats | None = None
-) -> Panel:
-    """Latent curves cut into answers, with grips on thresholds, peaks and shoulders.
-
-    It writes its labels in the gutter, and needs ``GRIP_ROOM`` above it for shared thresholds.
-    """
+    chart: Chart, box: Box, view: WhatIf[Any], scenario: Scenario, thresholds: Floats | None
+) -> None:
+    """Latent curves cut into answers, with grips on thresholds, peaks and shoulders."""
+    window = view.window
     axis = number_axis(*window, most=most_ticks(*window, box.width))
-    panel = rows_panel(chart, box, axis, scenario.groups)
-    base = floor_of(panel)
-    rise = draw_curves(
-        panel, scenario, curves(scenario, window, thresholds=thresholds), base, chart.hues
-    )
+    lined = rows_panel(chart, box, axis, scenario.groups, True)
+    panel, base = lined.panel, lined.floor(17)
+    found = curves(scenario, window, thresholds=thresholds)
+    rise = draw_curves(chart, lined, scenario, found, base, view.tallest)
     link, location, scale, shared, _ = scenario.latent
     rows = len(scenario.groups)
     each = np.tile(shared, (rows, 1)) if thresholds is None else thresholds
@@ -116,7 +112,7 @@ def _latent_panel(
                 Handle(f"thresholds-{k}", cut, -0.5, reach=(-0.5, rows - 0.5), shape="diamond")
             )
         cuts = list(shown.values())
-        label_cuts(panel, cuts, [latent_number(cut, window) for cut in cuts], -16)
+        label_cuts(panel, cuts, [latent_number(cut, window) for cut in cuts], -17)
     details = []
     for row, color in enumerate(chart.hues):
         mean, sd = scenario.means[scenario.groups[row]], scenario.sds[scenario.groups[row]]
@@ -128,25 +124,33 @@ def _latent_panel(
         )
         spread = f"SD {latent_number(sd, window)}, var. {variance_number(sd)}"
         details.append([f"mean {latent_number(mean, window)}", spread])
-    label_rows(chart, box, scenario.groups, details)
-    return panel
+    sizes = view.sizes or [""] * rows
+    lined.label(chart, [[*own, *filter(None, [n])] for own, n in zip(details, sizes, strict=True)])
 
 
-def curves_and_bars(
-    chart: Chart,
-    scenario: Scenario,
-    window: Window,
-    observed: Floats | None = None,
+def curves_part(
+    view: WhatIf[Any],
+    room: Room,
+    name: str = "curves",
+    title: str = "The hidden scale, cut into answers",
+    *,
+    scenario: Scenario | None = None,
     thresholds: Floats | None = None,
-    probabilities: Floats | None = None,
-    titles: tuple[str, str] = ("The hidden scale, cut into answers", "The answers"),
-    height: float | None = None,
-) -> tuple[Panel, Panel]:
-    """The hidden scale and the answers that it gives: side by side, or stacked when narrow."""
-    top = chart.height + 10
-    height = height or row_height(len(scenario.groups)) * len(scenario.groups)
-    width = curves_width(chart)
-    chart.title(titles[0], MARGIN, top, GUTTER + width - MARGIN)
-    box = Box(GUTTER, top + 8 + (GRIP_ROOM if thresholds is None else 6), width, height)
-    latent = _latent_panel(chart, box, scenario, window, thresholds)
-    return latent, bars_beside(chart, box, top, scenario, titles[1], observed, probabilities)
+    bars: str = "answers",
+) -> Part:
+    """The view's curves, or another scenario's. `thresholds` may give each group its own."""
+    scenario, above = scenario or view.value, GRIP_ROOM if thresholds is None else 4
+
+    def draw(chart: Chart, box: Box) -> None:
+        below = room_below_both(chart, box, scenario, bars)
+        area = rows_box(chart, chart.titled(box, title)).inset(top=above, bottom=below)
+        _latent_panel(chart, area, view, scenario, thresholds)
+
+    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 46, 100)
+    controls = "means", "sds", "thresholds", "link", "categories", "presets", "groups"
+    return Part(name, title, draw, between(*heights), 350, is_result=False, controls=controls)
+
+
+def curves_and_bars(view: WhatIf[Any], room: Room) -> list[Part]:
+    """The hidden scale, and the answers that it gives."""
+    return [curves_part(view, room), bars_part(view, room, observed=view.observed, above=GRIP_ROOM)]

@@ -7,8 +7,8 @@ import numpy as np
 from ordviz.checks import checked_seed, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.drawing.annotations import symbol_key
-from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, number_axis
-from ordviz.drawing.group_rows import GUTTER, curves_width, label_rows, row_height, rows_panel
+from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.group_rows import GUTTER, rows_panel
 from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, text_width
 from ordviz.models.scenario import Scenario
@@ -16,8 +16,7 @@ from ordviz.models.simulation import Surveys
 from ordviz.views.checks import Pair, Window
 from ordviz.views.controls import Choice, Control, button, by_label, counter
 from ordviz.views.memory import remembered
-from ordviz.views.scenario import parts
-from ordviz.views.scenario.bars import bars_beside
+from ordviz.views.scenario import controls
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import brief, latent_number, latent_tip_number
 
@@ -48,7 +47,8 @@ class Sampling(WhatIf[SamplingOptions]):
 
     name, title, own = "sampling", "Sampling error", SamplingOptions
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
+        width = room.width
         scenario, pair, window = self.value, self.pair, self.window
         n, samples, scale = self.options.n, self.options.samples, self.options.scale
         surveys, truth = (
@@ -61,7 +61,7 @@ class Sampling(WhatIf[SamplingOptions]):
             detail += (
                 " Two answers cannot show a spread, so each fit takes the spreads to be equal."
             )
-        chart = Chart(width, _coverage(intervals, truth, scale), detail, self.hues)
+        chart = Chart(room, _coverage(intervals, truth, scale), detail, self.hues)
         count = len(scenario.groups)
         box = Box(GUTTER, chart.top + 26, curves_width(chart), count * min(row_height(count), 90))
         shares, estimates = surveys.figures(samples - 1)
@@ -72,9 +72,11 @@ class Sampling(WhatIf[SamplingOptions]):
         return chart
 
     def offer(self) -> list[Control]:
-        one, many = (parts.more_draws(self, "samples", n, MOST_SAMPLES) for n in (1, MOST_SAMPLES))
+        one, many = (
+            controls.more_draws(self, "samples", n, MOST_SAMPLES) for n in (1, MOST_SAMPLES)
+        )
         return [
-            *parts.group_pickers(self),
+            *controls.group_pickers(self),
             counter("n", "People in each group", *self.option("n"), _SIZE_STOPS, (1, MOST_PEOPLE)),
             counter(
                 "samples", "Samples drawn", *self.option("samples"), range(1, MOST_SAMPLES + 1)
@@ -82,9 +84,9 @@ class Sampling(WhatIf[SamplingOptions]):
             button("draw-one", "Draw a sample", one),
             button("draw-many", "Draw 100", many),
             Choice("scale", "Win probability", *self.option("scale"), by_label(WIN_SCALES)),
-            *parts.group_sliders(self, folded=True),
-            *parts.scale_controls(self),
-            *parts.pair_controls(self),
+            *controls.group_sliders(self, folded=True),
+            *controls.scale_controls(self),
+            *controls.pair_controls(self),
         ]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ordviz.checks import above_zero, number_within
-from ordviz.drawing.chart import Chart
+from ordviz.drawing.chart import Chart, Room
 from ordviz.drawing.marks import Handle
 from ordviz.drawing.steps import latent_step, nearest_step
 from ordviz.drawing.text import percent, shorten
@@ -15,7 +15,7 @@ from ordviz.models.scenario import Scenario
 from ordviz.models.simulation import own_thresholds
 from ordviz.views.checks import Window
 from ordviz.views.controls import Control, Slider
-from ordviz.views.scenario import parts
+from ordviz.views.scenario import controls
 from ordviz.views.scenario.editing import window_for
 from ordviz.views.scenario.rows import curves_and_bars
 from ordviz.views.scenario.what_if import WhatIf
@@ -50,7 +50,7 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
         wanted = start.means[behind] - start.means[ahead] - 0.5 * start.sds[behind]
         return nearest_step(max(wanted, (low - high) / 4), latent_step(window))
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         scenario, (other, group), window, hues = self.value, self.pair, self.window, self.hues
         shift, stretch = self.shift, self.options.stretch
         thresholds, apparent = own_thresholds(scenario, group, shift, stretch)
@@ -67,7 +67,7 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
         )
         if scenario.skew:
             headline = f"Before the skew, {headline}"
-        chart = Chart(width, headline.replace("level with.", "level."), detail, hues)
+        chart = Chart(room, headline.replace("level with.", "level."), detail, hues)
         height = len(scenario.groups) * (88 if len(scenario.groups) == 2 else 66)
         titles = (
             f"The truth: {shorten(brief(group), 130, bold=True)} has its own thresholds",
@@ -97,7 +97,7 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
         (low, high), name = self.window, shorten(self.pair[1], 130)
         reach, shift, stretch = (high - low) / 4, self.shift, self.options.stretch
         return [
-            *parts.group_pickers(self),
+            *controls.group_pickers(self),
             Slider(
                 *("shift", f"{name}: shift of thresholds", *self.option("shift")),
                 *(-reach, reach, latent_step(self.window)),
@@ -109,9 +109,9 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
                 aside=_habit(stretch - 1, "avoids the ends", "likes the ends"),
                 between=(1e-6, 1e6),
             ),
-            *parts.group_sliders(self, folded=True),
-            *parts.scale_controls(self),
-            *parts.pair_controls(self, ("Against", "Own thresholds")),
+            *controls.group_sliders(self, folded=True),
+            *controls.scale_controls(self),
+            *controls.pair_controls(self, ("Against", "Own thresholds")),
         ]
 
 

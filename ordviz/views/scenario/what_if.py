@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+
 from ordviz.checks import above_zero
 from ordviz.core.arrays import Floats
 from ordviz.drawing.steps import round_step, step_above
@@ -12,13 +14,13 @@ from ordviz.drawing.theme import colors_among
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models.comparison.examples import CANDIDATES, best_known, reversible_pair
+from ordviz.models.estimates import label_index
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Pair, Window, named_groups, two_groups
 from ordviz.views.comparison.figures import figures_of
 from ordviz.views.controls import swapped_in
 from ordviz.views.groups import filled
 from ordviz.views.memory import remembered
-from ordviz.views.scenario.bars import observed_shares
 from ordviz.views.scenario.editing import (
     MOST_GROUPS,
     edited,
@@ -26,9 +28,11 @@ from ordviz.views.scenario.editing import (
     with_made_up_groups,
     with_start,
 )
-from ordviz.views.state import WHAT_IF, Edits, Model, State
+from ordviz.views.state import UNTOUCHED, WHAT_IF, Edits, Model, State
 from ordviz.views.view import Options, View
 from ordviz.views.wording import and_list, brief
+
+_MOST_SKEW = 2.2  # skew × SD: a normal curve then has a skewness of 1,400
 
 _fitted = remembered(lambda comparison: comparison.scenario())
 
@@ -153,13 +157,52 @@ class WhatIf(View[Options]):
         first, second = self.shown[:2]
         return (first, second) if _leads(self.whole, first, second) else (second, first)
 
+    @property
+    def coloured_groups(self) -> Sequence[Hashable]:
+        return self.shown
+
+    def usual_hues(self) -> Sequence[str]:
+        if self.is_made_up:  # made-up groups are named after the hues that are left
+            own = hues_of(start := self.edits.start or self.unedited(), start.groups)
+            return [*own, *(str(g).lower() for g in self.whole.groups[len(own) :])][: self.rows]
+        return hues_of(self.state.model, self.shown)
+
+    @property
+    def pair_rows(self) -> list[int]:
+        return [self.shown.index(group) for group in self.pair]
+
     @cached_property
-    def hues(self) -> list[str]:
-        return hues_of(self.whole if self.is_made_up else self.state.model, self.shown)
+    def reversal(self) -> float | None:
+        """The skew at which the pair's means tie."""
+        return self.value.reversal_skew(*self.pair)
+
+    @property
+    def can_reach_reversal(self) -> bool:
+        """Whether the curves are still more than spikes there."""
+        widest = max(self.value.sds[group] for group in self.pair)
+        return self.reversal is not None and abs(self.reversal) * widest <= _MOST_SKEW
+
+    @cached_property
+    def is_as_fitted(self) -> bool:
+        """Whether it shows a comparison's fit, at any skew."""
+        fit = None if isinstance(self.state.model, Scenario) else self.unedited_copy()
+        parts = "means", "sds", "thresholds", "link"
+        return fit is not None and all(getattr(fit, x) == getattr(self.value, x) for x in parts)
+
+    @cached_property
+    def tallest(self) -> float:
+        """The peak of the tallest curve before any edit, which then fills its row."""
+        link, _, scale, *_ = self.whole.latent
+        narrowest = min(scale[self.whole.position(group)] for group in self.shown)
+        return float(link.pdf(np.zeros(1))[0] / narrowest)
 
     @property
     def observed(self) -> Floats | None:
-        return observed_shares(self.state.model, self.value)
+        """The shares that its groups really gave, if it came from a comparison."""
+        model = self.state.model
+        if isinstance(model, Scenario) or model.categories != self.value.categories:
+            return None
+        return _shares(model, self.shown)
 
     @property
     def about(self) -> Hashable:
@@ -171,9 +214,8 @@ class WhatIf(View[Options]):
     @cached_property
     def usual_skew_limit(self) -> float:
         """Well past the reversal point, unless that is absurdly far."""
-        unit = 1 / max(self.value.sds.values())
-        past_reversal = 1.5 * abs(self.value.reversal_skew(*self.pair) or 0)
-        return _rounded_up(max(0.9 * unit, past_reversal if past_reversal < 3 * unit else 0))
+        past_reversal = 1.25 * abs(self.reversal or 0) * self.can_reach_reversal
+        return _rounded_up(max(0.9 / max(self.value.sds.values()), past_reversal))
 
     @cached_property
     def skew_limit(self) -> float:
@@ -207,7 +249,11 @@ class WhatIf(View[Options]):
 
     def unedited_copy(self) -> Scenario | None:
         whole = self.unedited()
-        return whole.select(self.shown) if all(g in whole.means for g in self.shown) else None
+        return (
+            edited(whole, self.shown, UNTOUCHED)
+            if all(g in whole.means for g in self.shown)
+            else None
+        )
 
     def take(self, option: str, value: Any) -> State:
         if option == "skew_limit":
@@ -249,6 +295,12 @@ class WhatIf(View[Options]):
         fits = all(low <= x <= high for x in places) and all(spreads)
         return type(self)(state).with_window(self.window) if fits else state
 
+    @property
+    def sizes(self) -> list[str]:
+        """For real data, how many gave each row's answers, and how many more were left out."""
+        model = self.state.model
+        return [] if isinstance(model, Scenario) else _sizes(model, self.shown)
+
     def reset(self, home: State) -> State:
         first = home.edits.get((self.use, self.state.question), Edits())
         edits = replace(self.edits, **{part: getattr(first, part) for part in self.editable})
@@ -278,6 +330,22 @@ class WhatIf(View[Options]):
     def with_group_edit(self, part: str, group: Hashable, value: float) -> State:
         edits = getattr(self.edits, part)
         return self.edit(**{part: FrozenMapping({**edits, group: value})})
+
+
+@remembered
+def _shares(comparison: Any, groups: tuple[Hashable, ...]) -> Floats:
+    return comparison.shares().reindex(label_index(groups)).to_numpy()
+
+
+@remembered
+def _sizes(comparison: Any, groups: tuple[Hashable, ...]) -> list[str]:
+    sizes, lost = comparison.groups["n"], comparison.tally.left_out_by_group
+    return [
+        f"n = {sizes[g]:,}" + (f", {sum(lost[g].values()):,} left out" if g in lost else "")
+        if g in comparison.tally.groups
+        else ""
+        for g in groups
+    ]
 
 
 @remembered

@@ -9,8 +9,7 @@ from ordviz.core.arrays import Floats
 from ordviz.core.effects.difference import difference_density, exact_and_shortcut
 from ordviz.core.effects.winning import win_tie_loss
 from ordviz.core.links import LINKS
-from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, number_axis
-from ordviz.drawing.group_rows import beside
+from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, Room, number_axis
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import spread_out, thin_out
 from ordviz.drawing.text import number, percent, shorten, text_width, wrap_label
@@ -18,7 +17,7 @@ from ordviz.models.scenario import Scenario
 from ordviz.models.simulation import draw_pairs
 from ordviz.views.checks import Pair, Window
 from ordviz.views.controls import Control, button, counter
-from ordviz.views.scenario import parts
+from ordviz.views.scenario import controls
 from ordviz.views.scenario.meters import win_sentence
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import brief, latent_number, quoted
@@ -48,12 +47,12 @@ class Win(WhatIf[WinOptions]):
 
     name, title, own = "win", "What a win probability is", WinOptions
 
-    def draw(self, width: int) -> Chart:
+    def draw(self, room: Room) -> Chart:
         scenario, pair, window = self.value, self.pair, self.window
         ranks, values, answers = draw_pairs(scenario, pair, self.options.pairs, self.options.seed)
         colors = [self.hues[scenario.position(group)] for group in pair]
         detail = _last_pair(scenario, pair, values, answers, window)
-        chart = Chart(width, win_sentence(scenario, pair), detail)
+        chart = Chart(room, win_sentence(scenario, pair), detail)
         box = Box(84, chart.top + 26, 290 if chart.narrow else 250, 200)
         _grid(chart, box, scenario, pair, colors, ranks)
         _difference(chart, beside(chart, box), scenario, pair, colors, window, values)
@@ -64,13 +63,15 @@ class Win(WhatIf[WinOptions]):
 
     def offer(self) -> list[Control]:
         return [
-            *parts.group_pickers(self),
+            *controls.group_pickers(self),
             counter("pairs", "Pairs drawn", *self.option("pairs"), _PAIR_STOPS),
-            button("draw-one", "Draw a pair", parts.more_draws(self, "pairs", 1, MOST_PAIRS)),
-            button("draw-many", "Draw 1,000", parts.more_draws(self, "pairs", *[MOST_PAIRS] * 2)),
-            *parts.group_sliders(self),
-            *parts.scale_controls(self),
-            *parts.pair_controls(self),
+            button("draw-one", "Draw a pair", controls.more_draws(self, "pairs", 1, MOST_PAIRS)),
+            button(
+                "draw-many", "Draw 1,000", controls.more_draws(self, "pairs", *[MOST_PAIRS] * 2)
+            ),
+            *controls.group_sliders(self),
+            *controls.scale_controls(self),
+            *controls.pair_controls(self),
         ]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ordviz.drawing.steps import latent_step, round_step
-from ordviz.drawing.text import shorten
+from ordviz.drawing.text import tell_apart
 from ordviz.frozen import FrozenMapping
 from ordviz.views.checks import Window
 from ordviz.views.controls import MORE, Choice, Control, Slider, by_label, rising_slider
@@ -31,14 +31,15 @@ def group_sliders(view: WhatIf[Any], folded: bool | None = None) -> list[Control
     (low, high), scenario, step = view.window, view.value, latent_step(view.window)
     fold = "Means and spreads" if (len(view.shown) > 2 if folded is None else folded) else ""
     sliders: list[Control] = []
-    for row, group in enumerate(view.shown):
-        name, mean, sd = shorten(group, 150), scenario.means[group], scenario.sds[group]
+    for row, (group, name) in enumerate(zip(view.shown, tell_apart(view.shown, 130), strict=True)):
+        mean, sd = scenario.means[group], scenario.sds[group]
         set_mean, set_sd = (partial(view.with_group_edit, x, group) for x in ("means", "sds"))
         sliders += [
             Slider(f"means-{row}", f"{name}: mean", mean, set_mean, low, high, step, fold=fold),
             Slider(
                 *(f"sds-{row}", f"{name}: spread", sd, set_sd, 2 * step, (high - low) / 3, step),
                 aside="SD",
+                span=high - low,
                 between=(1e-9 * step, math.inf),
                 fold=fold,
             ),
@@ -57,7 +58,7 @@ def threshold_sliders(
         return []
 
     def slider(k: int) -> Slider:
-        below, above = (shorten(label, 96, 13) for label in answers[k : k + 2])
+        below, above = tell_apart(tuple(answers), 84, 13)[k : k + 2]
         name = f"Between {below} and {above}" if len(below + above) < 18 else f"{below} | {above}"
         grid = *window, latent_step(window)
         return rising_slider("thresholds", name, cuts, k, set, *grid, fold="Thresholds")
