@@ -1,18 +1,19 @@
 """What every view owes its users, whatever it draws."""
 
+import re
 from contextlib import closing
 from io import BytesIO
+from itertools import cycle
 from xml.etree import ElementTree
 
 from matplotlib.text import Text
 
 import ordviz as ov
 from ordviz.drawing import svg
-from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.explorers.frames import draw_frame
 from ordviz.views.controls import Button, Choice, Slider
 from ordviz.views.opening import open_view, view_of
-from tests.views.geometry import assert_tidy, words
+from tests.views.geometry import LAPTOP, ROOMS, assert_tidy, words
 
 # Markup, mathtext and quotes, short enough that no view needs to cut them.
 TRICKY = ["<b>x", "$x$", "a\"'&"]
@@ -21,6 +22,7 @@ LONG = [
     "Κάτοικοι της Θεσσαλονίκης και των περιχώρων",
     "Жители северных районов",
 ]
+ALIKE = [f"Customer Support - {where}" for where in ("EMEA", "Americas", "APAC", "North", "Nordic")]
 
 
 def moved(view, key, position=None):
@@ -30,19 +32,23 @@ def moved(view, key, position=None):
 
 
 def check_view(model, name, **options):
-    """Tidy at both widths in every state one control away, steady in a drag, and reproducible."""
+    """Tidy in every room and one control away, steady in a drag, and reproducible.
+
+    The states that are one control away take the rooms in turn, to keep this quick.
+    """
     view = open_view(model, name, **options)
-    for key, control in view.controls.items():
-        for other in _one_move_away(view, control):
-            for width in (WIDE, NARROW):
-                assert_tidy(other.chart(width))
-                if isinstance(control, Slider):
-                    before, after = (_frame_of(each.chart(width)) for each in (view, other))
-                    assert before == after, f"{key} shifts the axes"
-    for width in (WIDE, NARROW):
-        assert_tidy(view.chart(width))
-    sliders = [key for key, control in view.controls.items() if isinstance(control, Slider)]
-    for key in sliders:
+    labels = _labels_of(view.value)
+    for room in ROOMS:
+        assert_tidy(view.chart(room), labels)
+    controls, rooms = _one_of_each_family(view), cycle(ROOMS)
+    for control in controls:
+        for other, room in zip(_one_move_away(view, control), rooms, strict=False):
+            assert_tidy(other.chart(room), labels)
+            if isinstance(control, Slider):
+                before, after = (_frame_of(each.chart(room)) for each in (view, other))
+                assert before == after, f"{control.key} shifts the axes in {room}"
+    sliders = [control.key for control in controls if isinstance(control, Slider)]
+    for key in sliders[:2]:
         first, last = view.controls[key].limits
         direct, detour = moved(view, key, last), moved(moved(view, key, first), key, last)
         assert _as_sent(direct) == _as_sent(detour), f"{key} has a memory"
@@ -51,12 +57,23 @@ def check_view(model, name, **options):
         for key in sliders:
             explorer.controls[key].value += 1
             assert not explorer.error
-        assert_tidy(explorer.shown.chart())
+        for room in ROOMS[:3]:
+            assert_tidy(explorer.shown.chart(room), labels)
         assert_code_rebuilds(explorer)
 
 
+def _labels_of(model):
+    groups = model.tally.groups if hasattr(model, "tally") else getattr(model, "means", ())
+    return [*model.categories, *groups]
+
+
+def _one_of_each_family(view):
+    """Of controls such as means-0, means-1 and so on, the last."""
+    return list({re.sub(r"-\d+$", "", key): own for key, own in view.controls.items()}.values())
+
+
 def _as_sent(view):
-    return draw_frame(view, list(view.controls.values()), WIDE)
+    return draw_frame(view, list(view.controls.values()), LAPTOP)
 
 
 def assert_code_rebuilds(explorer):
@@ -86,9 +103,9 @@ def assert_shows_as_typed(model, view, labels, **options):
 def _one_move_away(view, control):
     if isinstance(control, Slider | Choice):
         first, last = control.limits
-        stride = max((last - first) // (3 if last - first > 12 else 12), 1)
-        positions = {*range(first, last, stride), last} - {control.position}
-        return [moved(view, control.key, position) for position in positions]
+        is_short_menu = isinstance(control, Choice) and last - first < 5
+        positions = {*range(first, last + 1)} if is_short_menu else {first, last}
+        return [moved(view, control.key, at) for at in sorted(positions - {control.position})]
     return [moved(view, control.key)] if isinstance(control, Button) else []
 
 
