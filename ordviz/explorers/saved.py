@@ -25,7 +25,7 @@ from ordviz.views.view import View
 
 MOST_BYTES = 20_000_000
 # A page cannot lay a picture out afresh, so it holds one for a screen and one for a phone.
-ROOMS = Room(800, 400, True, "some"), Room(340, 430, True, "some")
+ROOMS = Room(800, 385, True), Room(340, 430, True, "some")
 FRAME_BUDGET = 240  # what the sliders share; it keeps a typical file under 1 MB
 _PRESET_BUDGET = 45  # the same, from each preset
 _MOST_OPTIONS = 64

@@ -201,6 +201,8 @@ class Notebook:
 def settle(explorer):
     """Wait until the picture is Python's answer for where the controls stand."""
     expect(explorer).to_have_attribute("data-state", "exact", timeout=60_000)
+    if explorer.locator(".ordviz-stage").is_visible():
+        expect(explorer).to_have_attribute("data-fitted", "true", timeout=60_000)
 
 
 def texts(explorer):

@@ -23,6 +23,11 @@ function addButton(parent, text, act, name = "button") {
   return button;
 }
 
+/** The key of the control that this element is. @param {Element | null} control */
+function keyOf(control) {
+  return control?.getAttribute("data-control") ?? control?.className.match(/ordviz-for-(\S+)/)?.[1];
+}
+
 /** How to make each kind of control. The guide adds more.
  * @type {Record<string, (first: Description, send: Send) => Part>} */
 const KINDS = {

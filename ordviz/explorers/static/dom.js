@@ -6,7 +6,7 @@ async function unpack(bytes) {
   const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
   const message = await new Response(stream).json();
   message.frames.forEach((/** @type {any} */ frame, /** @type {number} */ at) => {
-    for (const list of ["nodes", "handles", "controls", "code"]) {
+    for (const list of ["nodes", "sections", "handles", "controls", "code"]) {
       frame[list]?.forEach((/** @type {unknown} */ entry, /** @type {number} */ i) => {
         if (entry === 0) frame[list][i] = message.frames[at - 1][list][i];
       });

@@ -84,7 +84,9 @@ export function render({ model, el }) {
   let formParts = [];
   /** Frames along each control. @type {Map<string, {era: number, frames: Map<number, Frame>}>} */
   const ahead = new Map();
-  let [looking, isShowingAhead, isInView, askedNear, room] = ["", false, false, "", 0];
+  let [looking, isShowingAhead, isInView, askedNear] = ["", false, false, ""];
+  /** The room that this view last asked for. Another view of the widget may have asked since. @type {Room | null} */
+  let asked = null;
   /** @type {Outage} */
   let outage = "";
   /** @type {number[]} */
@@ -129,7 +131,7 @@ export function render({ model, el }) {
     if (isCurrent || isAnswer) stopWaiting();
     if (!isCurrent && !waitTimers.length && !outage) wait();
     const state = outage ? "disconnected" : !moves.length ? "exact" : drawn ? "ahead" : "waiting";
-    assign(el, { "data-state": state });
+    assign(el, { "data-state": state, "data-fitted": `${!!asked && !pending.has("room")}` });
     setText(hiding, outage ? `${still} > img{display:none}` : `${still}{display:none}`);
     rest();
     return !!drawn;
@@ -197,7 +199,7 @@ export function render({ model, el }) {
       screen.say(message.error || message.notice, !!message.error);
       if (!queue.isAwaiting && !isShowingAhead) queue.send();
       useReply();
-      measure();
+      if (!asked) screen.staging.fit();
     });
   }
 
@@ -226,16 +228,23 @@ export function render({ model, el }) {
   function look(event) {
     if (event.type === "pointermove" && /** @type {PointerEvent} */ (event).buttons) return;
     const target = /** @type {Element} */ (event.target).closest("[data-control], .ordviz-controls .ordviz-control");
-    const key = target?.getAttribute("data-control") ?? target?.className.match(/ordviz-for-(\S+)/)?.[1];
+    const key = keyOf(target);
     if (key && key !== looking && !outage) model.send({ look: (looking = key) });
   }
 
-  /** Tell Python how much room the picture has, when that has changed. */
-  function measure() {
-    const width = screen.canvas.clientWidth;
-    const isInLimits = latest && latest.room[0] <= width && width < latest.room[1];
-    if (width && latest && width !== room && !isInLimits) pass({ key: "room", value: width });
-    if (latest) room = width;
+  /** Tell Python how much room the picture has, when that has changed by more than a scroll bar.
+   * @param {Room | null} [had] */
+  function measure(had = asked) {
+    const { room, zoom } = screen.staging.measure();
+    if (!latest || !room[0]) return;
+    const [slack, taller] = { desk: [40, 80], phone: [20, 200], wall: [0, 0] }[screen.staging.place];
+    const suits = (/** @type {Room} */ [width, height, isPaged]) => isPaged === room[2] && width <= room[0] && room[0] - width <= slack && Math.abs(height - room[1]) <= taller;
+    screen.setZoom(zoom);
+    if (had && suits(had)) return;
+    const isDrawn = suits(latest.room) && !queue.entries.length;
+    asked = isDrawn ? latest.room : [room[0] - (room[2] ? 0 : 16), room[1], room[2]];
+    if (isDrawn) refresh();
+    else pass({ key: "room", value: asked });
   }
 
   watchKernel(model, signal, (now) => {
@@ -247,12 +256,12 @@ export function render({ model, el }) {
   });
   for (const type of /** @type {const} */ (["pointermove", "pointerdown", "focusin"])) screen.on(type, look);
   screen.on("toggle", rest);
-  const resizes = new ResizeObserver(measure);
+  screen.on("pointerenter", ({ buttons }) => buttons || queue.entries.length || measure(latest?.room), false);
+  screen.staging.onRoom = measure;
   const sightings = new IntersectionObserver((seen) => {
     isInView = seen[seen.length - 1].isIntersecting;
     if (latest) rest();
   });
-  resizes.observe(screen.canvas);
   sightings.observe(el);
   model.on("change:_picture", onPicture);
   model.on("msg:custom", onMessage);
@@ -261,7 +270,7 @@ export function render({ model, el }) {
   return () => {
     queue.send();
     screen.close();
-    for (const observer of [resizes, sightings]) observer.disconnect();
+    sightings.disconnect();
     for (const timer of [...waitTimers, ...restTimers]) clearTimeout(timer);
     model.off("change:_picture", onPicture);
     model.off("msg:custom", onMessage);

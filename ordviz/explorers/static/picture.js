@@ -2,51 +2,85 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+const CORE = 8; // half the width of the part of a grip that no other's reach can cover
+
+/** @param {Element} parent @param {string} tag */
+function addSvg(parent, tag) {
+  return parent.appendChild(document.createElementNS(SVG, tag));
+}
+
+/** Make a group that shows `old` show `nodes`. @param {Element} group @param {Mark[]} nodes @param {Mark[]} old */
+function patch(group, nodes, old) {
+  const elements = Array.from(group.children);
+  nodes.forEach((node, i) => {
+    if (node === old[i]) return;
+    const [tag, attributes, text] = node;
+    let element = elements[i];
+    const [oldTag, was, oldText] = old[i] ?? ["", {}, ""];
+    if (oldTag !== tag) {
+      element = document.createElementNS(SVG, tag);
+      if (elements[i]) elements[i].replaceWith(element);
+      else group.append(element);
+    }
+    for (const name in was) if (!(name in attributes)) element.removeAttribute(name);
+    for (const name in attributes) {
+      if (oldTag !== tag || was[name] !== attributes[name]) element.setAttribute(name, attributes[name]);
+    }
+    if (oldTag !== tag || oldText !== text) element.textContent = text;
+  });
+  for (const spare of elements.slice(nodes.length)) spare.remove();
+}
+
+/** Where a page starts and ends on the whole chart. @param {Frame} frame @param {number} page */
+function extent({ sections }, page) {
+  const boxes = sections.filter((section) => section.page === page).map(({ box }) => box);
+  return [boxes[0][1], Math.max(...boxes.map(([, top, , height]) => top + height))];
+}
+
 class Picture {
   /** @param {HTMLElement} parent @param {ControlList} controls */
   constructor(parent, controls) {
     this.controls = controls;
     this.stage = add(parent, "div", "stage");
     this.svg = this.stage.appendChild(document.createElementNS(SVG, "svg"));
-    assign(this.svg, { role: "group", "aria-label": WORDS.picture });
-    this.marks = this.svg.appendChild(document.createElementNS(SVG, "g"));
-    this.grips = this.svg.appendChild(document.createElementNS(SVG, "g"));
+    assign(this.svg, { role: "group", "aria-label": WORDS.picture, preserveAspectRatio: "xMidYMin" });
+    this.header = addSvg(this.svg, "g");
+    this.page = addSvg(this.svg, "g");
+    this.marks = addSvg(this.page, "g");
+    this.reaches = addSvg(this.page, "g");
+    this.grips = addSvg(this.page, "g");
     this.tip = add(this.stage, "div", "tip");
     /** @type {Frame | null} */
     this.frame = null;
+    /** @type {{how: string, header: Mark[], marks: Mark[], grips: Grip[]}} */
+    this.shown = { how: "", header: [], marks: [], grips: [] };
     /** @type {{grip: Grip, from: number, position: number} | null} */
     this.drag = null;
+    this.zoom = 1;
     this.listen();
   }
 
-  /** @param {Frame} frame */
-  show(frame) {
-    if (frame === this.frame) return;
-    const old = this.frame?.nodes ?? [];
-    const elements = Array.from(this.marks.children);
-    frame.nodes.forEach((node, i) => {
-      if (node === old[i]) return;
-      const [tag, attributes, text] = node;
-      let element = elements[i];
-      const [oldTag, was, oldText] = old[i] ?? ["", {}, ""];
-      if (oldTag !== tag) {
-        element = document.createElementNS(SVG, tag);
-        if (elements[i]) elements[i].replaceWith(element);
-        else this.marks.append(element);
-      }
-      for (const name in was) if (!(name in attributes)) element.removeAttribute(name);
-      for (const name in attributes) {
-        if (oldTag !== tag || was[name] !== attributes[name]) element.setAttribute(name, attributes[name]);
-      }
-      if (oldTag !== tag || oldText !== text) element.textContent = text;
-    });
-    for (const spare of elements.slice(frame.nodes.length)) spare.remove();
-    this.frame = frame;
-    const [width, height] = frame.size;
-    // A picture of ordinary height shrinks to fit the window; a long list scrolls instead.
-    const widest = `max(${width * 0.86}px, min(${width * 1.7}px, (100vh - var(--ordviz-reserved)) * ${width / height}))`;
-    assign(this.svg, { viewBox: `0 0 ${width} ${height}`, style: `max-width:${height > 640 ? `${width * 1.2}px` : widest}` });
-    this.showGrips(frame);
+  /** @param {Frame} frame @param {number | null} page null for all @param {boolean} isHiding the results */
+  show(frame, page, isHiding) {
+    const [old, how] = [this.shown, `${page} ${isHiding} ${this.zoom}`];
+    if (frame === this.frame && how === old.how) return;
+    const { nodes, sections } = frame;
+    const isOnPage = (/** @type {Section} */ section) => page === null || section.page === page;
+    const isWhole = (/** @type {Section} */ { nodes: [, kept, end] }) => !isHiding || kept === end;
+    /** @type {Mark} */
+    const question = ["text", { x: "10", y: "24", style: "fill:var(--ordviz-ink);font-size:18px;font-weight:bold" }, WORDS.predict];
+    const header = isHiding ? [question] : nodes.slice(0, sections[0].nodes[0]);
+    const marks = sections.filter(isOnPage).flatMap(({ nodes: [start, kept, end] }) => nodes.slice(start, isHiding ? kept : end));
+    const grips = frame.handles.filter(({ section }) => isOnPage(sections[section]) && isWhole(sections[section]));
+    [this.frame, this.shown] = [frame, { how, header, marks, grips }];
+    patch(this.header, header, old.header);
+    patch(this.marks, marks, old.marks);
+    this.showGrips(grips);
+    // Every page is as tall as the tallest, so that nothing under it moves when one is turned.
+    const tallest = () => Math.max(...sections.map((section) => extent(frame, section.page)).map(([top, bottom]) => bottom - top));
+    const [width, height] = page === null ? frame.size : [frame.size[0], frame.top + tallest() + 4];
+    assign(this.page, { transform: `translate(0 ${page === null ? 0 : frame.top - extent(frame, page)[0]})` });
+    assign(this.svg, { viewBox: `0 0 ${width} ${height}`, style: `max-width:${width * this.zoom}px` });
     setText(this.tip, "");
   }
 
@@ -56,18 +90,19 @@ class Picture {
     return { slider, label: slider && `${slider.name}: ${valueText(slider)}` };
   }
 
-  /** @param {Frame} frame */
-  showGrips(frame) {
-    const elements = Array.from(this.grips.children);
-    frame.handles.forEach((grip, i) => {
-      const element = elements[i] ?? this.grips.appendChild(document.createElementNS(SVG, "g"));
-      if (!elements[i]) element.append(...["rect", "path"].map((tag) => document.createElementNS(SVG, tag)));
+  /** @param {Grip[]} grips */
+  showGrips(grips) {
+    grips.forEach((grip, i) => {
+      const element = this.grips.children[i] ?? addSvg(this.grips, "g");
+      if (!element.firstChild) for (const tag of ["rect", "path"]) addSvg(element, tag);
       const [x, y, width, height] = grip.target;
+      const named = { "data-control": grip.control, "data-at": i };
+      assign(this.reaches.children[i] ?? addSvg(this.reaches, "rect"), { x, y, width, height, class: `ordviz-reach ordviz-along-${grip.along}`, ...named });
       const { slider } = this.described(grip);
       if (!slider) return;
       assign(element, {
-        class: `ordviz-handle ordviz-along-${grip.along}`,
-        "data-control": grip.control,
+        class: `ordviz-handle ordviz-along-${grip.along}${grip.control === this.drag?.grip.control ? " ordviz-near" : ""}`,
+        ...named,
         role: "slider",
         tabindex: 0,
         "aria-label": slider.name,
@@ -76,22 +111,32 @@ class Picture {
         "aria-valuemin": slider.limits[0],
         "aria-valuemax": slider.limits[1],
       });
-      assign(element.children[0], { x, y, width, height });
+      assign(element.children[0], { x: grip.centre[0] - CORE, y: grip.centre[1] - CORE, width: 2 * CORE, height: 2 * CORE });
       assign(element.children[1], { d: grip.grip, style: `color:${grip.color}` });
     });
-    for (const spare of elements.slice(frame.handles.length)) spare.remove();
+    for (const group of [this.reaches, this.grips]) for (const spare of [...group.children].slice(grips.length)) spare.remove();
   }
 
-  /** @param {Event} event */
+  /** Where grips overlap, a pointer gets the one whose centre is nearest. @param {Event} event */
   gripAt(event) {
-    const element = /** @type {Element} */ (event.target).closest(".ordviz-handle");
-    return element && this.frame?.handles[Array.from(this.grips.children).indexOf(element)];
+    const { grips } = this.shown;
+    const hit = /** @type {Element} */ (event.target).closest("[data-at]");
+    const grip = hit && grips[Number(hit.getAttribute("data-at"))];
+    if (!grip || !(event instanceof PointerEvent)) return grip;
+    const { x, y } = this.point(event);
+    const distance = (/** @type {Grip} */ { centre }) => Math.hypot(centre[0] - x, centre[1] - y);
+    return grips.reduce((best, other) => (distance(other) < Math.min(distance(best), 1.5 * CORE) ? other : best), grip);
   }
 
-  /** @param {PointerEvent} event @param {Grip} grip */
-  coordinate(event, grip) {
-    const toPicture = this.svg.getScreenCTM()?.inverse();
-    return new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture)[grip.along];
+  /** @param {PointerEvent} event */
+  point(event) {
+    const toPage = /** @type {SVGGElement} */ (this.page).getScreenCTM()?.inverse();
+    return new DOMPoint(event.clientX, event.clientY).matrixTransform(toPage);
+  }
+
+  /** @param {Grip | null} grip */
+  highlight(grip) {
+    this.shown.grips.forEach((other, i) => this.grips.children[i].classList.toggle("ordviz-near", other === grip));
   }
 
   listen() {
@@ -100,16 +145,18 @@ class Picture {
     on("pointerdown", (event) => {
       const grip = this.gripAt(event);
       if (!grip || event.button) return this.showTip(event);
-      this.drag = { grip, from: this.coordinate(event, grip), position: this.controls.position(grip.control) };
+      this.drag = { grip, from: this.point(event)[grip.along], position: this.controls.position(grip.control) };
       /** @type {Element} */ (event.target).setPointerCapture(event.pointerId);
+      /** @type {SVGElement} */ (this.grips.children[this.shown.grips.indexOf(grip)]).focus({ preventScroll: true });
+      event.preventDefault();
     });
     on("pointermove", (event) => {
       if (!this.drag) return this.showTip(event);
       const { grip, from, position } = this.drag;
-      this.controls.move(grip.control, position + (this.coordinate(event, grip) - from) * grip.gain);
+      this.controls.move(grip.control, position + (this.point(event)[grip.along] - from) * grip.gain);
     });
     on("lostpointercapture", () => (this.drag = null));
-    on("pointerleave", (event) => event.pointerType === "touch" || (this.tip.textContent = ""));
+    on("pointerleave", (event) => event.pointerType === "touch" || (setText(this.tip, ""), this.highlight(null)));
     // A finger on a grip drags it; anywhere else it scrolls the page.
     on("touchstart", (event) => this.gripAt(event) && event.preventDefault());
     on("click", (event) => {
@@ -127,6 +174,7 @@ class Picture {
   showTip(event) {
     const grip = this.gripAt(event);
     const text = grip ? this.described(grip).label : /** @type {SVGElement} */ (event.target).dataset.tip;
+    this.highlight(grip);
     setText(this.tip, text ?? "");
     if (!text) return;
     const stage = this.stage.getBoundingClientRect();
@@ -142,8 +190,8 @@ class Picture {
     const theme = getComputedStyle(this.svg);
     const file = document.createElementNS(SVG, "svg");
     assign(file, { viewBox: `0 0 ${width} ${height}`, width, height, "font-family": theme.fontFamily });
-    assign(file.appendChild(document.createElementNS(SVG, "rect")), { width, height, style: "fill:var(--ordviz-paper)" });
-    file.append(this.marks.cloneNode(true));
+    assign(addSvg(file, "rect"), { width, height, style: "fill:var(--ordviz-paper)" });
+    patch(addSvg(file, "g"), this.frame.nodes, []);
     for (const element of file.querySelectorAll("[style]")) {
       const style = element.getAttribute("style") ?? "";
       assign(element, { style: style.replace(/var\((.*?)\)/g, (_, name) => theme.getPropertyValue(name)) });

@@ -6,8 +6,9 @@
 async function start(root) {
   const saved = await unpack(Uint8Array.from(atob(root.dataset.frames ?? ""), (c) => c.charCodeAt(0)));
   const nameOf = (/** @type {Place} */ [sheet, moves]) => JSON.stringify([sheet, moves.map(String).sort()]);
-  /** @type {Map<string, Frame>} */
-  const frames = new Map(saved.places.map((/** @type {Place} */ place, /** @type {number} */ i) => [nameOf(place), saved.frames[i]]));
+  /** Where each place's frame is, among those for one room. @type {Map<string, number>} */
+  const frames = new Map(saved.places.map((/** @type {Place} */ place, /** @type {number} */ i) => [nameOf(place), i]));
+  let isNarrow = false;
   /** @type {Place} */
   const opening = ["", []];
   /** The places so far, the present one at `now`. */
@@ -15,7 +16,8 @@ async function start(root) {
   const screen = new ExplorerScreen(root, use);
 
   function show() {
-    const frame = /** @type {Frame} */ (frames.get(nameOf(places[now])));
+    /** @type {Frame} */
+    const frame = saved.frames[Number(frames.get(nameOf(places[now]))) + (isNarrow ? frames.size : 0)];
     const { stops } = saved.sheets[places[now][0]];
     const isOff = (/** @type {Description} */ { key }) => !(key in stops || key === saved.presets);
     /** @type {Description[]} */
@@ -64,8 +66,17 @@ async function start(root) {
     screen.say(shown?.kind === "slider" && !input.slid && Number(shown.text) !== value ? saved.rounded : "", false);
   }
 
+  screen.staging.onRoom = () => {
+    const { clientWidth, clientHeight } = screen.picture.stage;
+    const [wide] = saved.rooms;
+    // The wall scales either picture to fit; elsewhere small type would be the price.
+    const wanted = screen.staging.place === "wall" ? clientWidth < clientHeight : clientWidth < wide[0];
+    screen.setZoom(wanted ? 1.3 : 1.1);
+    if (isNarrow !== (isNarrow = wanted)) show();
+  };
   show();
-  root.dataset.state = "exact";
+  screen.staging.fit();
+  assign(root, { "data-state": "exact", "data-fitted": "true" });
 }
 
 for (const root of document.querySelectorAll(".ordviz[data-frames]")) start(/** @type {HTMLElement} */ (root));

@@ -44,6 +44,9 @@ class ExplorerScreen {
     this.hint = add(this.canvas, "div", "hint");
     /** Every list of controls. A guide adds its own. */
     this.lists = [this.tools, this.controls];
+    /** @type {Parameters<ExplorerScreen["show"]> | null} */
+    this.last = null;
+    this.staging = new Staging(this);
     this.listen();
   }
 
@@ -88,24 +91,38 @@ class ExplorerScreen {
     const hadFocus = before instanceof HTMLElement || before instanceof SVGElement ? this.root.contains(before) : false;
     change();
     if (!hadFocus || /** @type {Document} */ (this.root.getRootNode()).activeElement === before) return;
-    /** @type {HTMLElement} */ (before?.isConnected ? before : this.root).focus({ preventScroll: true });
+    /** @type {HTMLElement} */ (before).focus({ preventScroll: true });
+    if (!this.root.matches(":focus-within")) this.root.focus({ preventScroll: true });
   }
 
   /** @param {Frame | undefined} frame @param {Description[]} tools @param {Set<string>} pending */
   show(frame, tools, pending) {
+    const { staging } = this;
+    this.last = [frame, tools, pending];
     this.keepingFocus(() => {
       this.tools.show(tools, pending);
       if (this.body.hidden !== !frame) this.body.hidden = this.exports.hidden = !frame;
-      if (!frame) return;
-      this.controls.show(frame.controls, pending);
+      if (!frame) return staging.leave();
+      if (frame.view !== this.picture.frame?.view) staging.section = 0;
+      staging.show(frame);
+      this.controls.show(staging.controlsOf(frame), pending);
       const isFew = frame.controls.length <= 3 && frame.controls.every(({ fold, rows }) => !fold && !(rows > 1));
       this.controls.el.classList.toggle("ordviz-few", isFew);
-      this.picture.show(frame);
-      setText(this.spoken, frame.sentence);
+      this.picture.show(frame, staging.pageOf(frame), staging.isHiding);
+      setText(this.spoken, staging.isHiding ? WORDS.predict : frame.sentence);
       setText(this.remarks, frame.remarks.join("\n"));
       setText(this.hint, frame.edited || (frame.handles.length ? WORDS.hint : ""));
       this.hint.classList.toggle("ordviz-edited", !!frame.edited);
     });
+  }
+
+  redraw() {
+    if (this.last) this.show(...this.last);
+  }
+
+  /** @param {number} zoom how much larger than its layout the picture is drawn, if there is room */
+  setZoom(zoom) {
+    if (this.picture.zoom !== (this.picture.zoom = zoom)) this.redraw();
   }
 
   /** A message goes under the control that it is about, where that is in sight.

@@ -4,14 +4,19 @@ declare const WORDS: Record<string, string>;
 declare const STYLES: string;
 
 type Mark = [tag: string, attributes: Record<string, string>, text: string];
-type Grip = { control: string; along: "x" | "y"; gain: number; target: number[]; grip: string; color: string };
+/** A panel: its page and box, and where its marks start, stop being axes, and end. */
+type Section = { title: string; page: number; box: number[]; nodes: number[]; controls: string[] };
+type Room = [width: number, height: number, isPaged: boolean];
+type Grip = { control: string; section: number; centre: number[]; along: "x" | "y"; gain: number; target: number[]; grip: string; color: string };
 /** From `Control.describe`. Each kind has more fields of its own. */
 type Description = { kind: string; key: string; name: string; fold: string; [more: string]: any };
 type Frame = {
   view: string;
   size: number[];
   sentence: string;
+  top: number;
   nodes: Mark[];
+  sections: Section[];
   handles: Grip[];
   controls: Description[];
   remarks: string[];
