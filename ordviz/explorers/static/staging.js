@@ -64,14 +64,13 @@ class Staging {
     event.stopPropagation();
   }
 
-  enter() {
+  async enter() {
     const { root, picture } = this.screen;
     // JupyterLab puts away a cell that has left the window, as this one might if it lost its height.
     root.parentElement?.style.setProperty("min-height", `${root.offsetHeight}px`);
     // Where full screen is refused, as on an iPhone, a popover still fills the window.
-    root.popover = "manual";
-    (root.requestFullscreen?.() ?? Promise.reject()).catch(() => this.place === "wall" && root.showPopover());
-    this.change({ place: "wall", hasAllControls: !!picture.frame?.controls.some(({ rows }) => rows > 1) });
+    await (root.requestFullscreen?.() ?? Promise.reject()).catch(() => Object.assign(root, { popover: "manual" }).showPopover());
+    this.change({ place: "wall", section: 0, hasAllControls: !!picture.frame?.controls.some(({ rows }) => rows > 1) });
     root.focus({ preventScroll: true });
   }
 

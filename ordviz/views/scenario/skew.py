@@ -75,7 +75,7 @@ class Skew(WhatIf[NoOptions]):
         needed = abs(np.subtract(*centres)) + limit * abs(np.subtract(*sds**2)) / 2
         end = chart.shared("lead", float(1.35 * needed or sds.max()))
         y = number_axis(-end, end, most=5)
-        area = chart.titled(box, "The lead in the mean, in unskewed units")
+        area = chart.titled(box, "The lead in the mean" + ", in unskewed units" * (box.width > 300))
         area = area.inset(left=side_title_offset(y) - 10, top=4, right=14, bottom=42)
         ticks = min(most_ticks(-limit, limit, area.width, 16), 5)
         panel = chart.panel(area, number_axis(-limit, limit, "skew", most=ticks), y)

@@ -19,7 +19,7 @@ from ordviz.views.wording import latent_number, latent_tip_number
 
 
 def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = False) -> Part:
-    """The curves after the skew. A twin of the unskewed ones has none until they differ."""
+    """The curves after the skew. Under its unskewed twin, it has none until they differ."""
     scenario, title = view.value, "The skewed scale"
 
     def draw(chart: Chart, box: Box) -> None:
@@ -28,7 +28,7 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
         symbol_key(chart, box.right, box.top + 10, key)
         area = area.inset(bottom=room_below_both(chart, box, scenario))
         rows = rows_panel(chart, area, Axis(*view.window), scenario.groups, True)
-        base, is_bare = rows.floor(7), is_a_twin and not scenario.skew
+        base, is_bare = rows.floor(7), is_a_twin and not scenario.skew and room.stretch != "some"
         if not is_bare:
             found = curves(scenario, view.window, scenario.skew)
             draw_curves(chart, rows, scenario, found, base, view.tallest)
