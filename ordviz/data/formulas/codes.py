@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import tidy_labels
+from ordviz.data.answers.codes import could_be_code, standing_apart
 from ordviz.data.answers.scales import is_scale_wording
 from ordviz.data.formulas.columns import MOST_NUMBERED_LEVELS, Column
 from ordviz.errors import DataError, listing
@@ -28,13 +28,13 @@ class Exclusions:
     @classmethod
     def of(cls, exclude: Any, answer: str, predictors: Sequence[str]) -> "Exclusions":
         if not isinstance(exclude, Mapping):
-            return cls(answer, tidy_labels(exclude), {})
+            return cls(answer, lb.several(exclude), {})
         if unknown := [name for name in exclude if name != answer and name not in predictors]:
             raise DataError(
                 f"exclude= names {listing(unknown)}, but as a dict it takes columns of the "
                 f"formula: {listing([answer, *predictors])}."
             )
-        return cls(answer, [], {name: tidy_labels(codes) for name, codes in exclude.items()})
+        return cls(answer, [], {name: lb.several(codes) for name, codes in exclude.items()})
 
     def named_for(self, name: str) -> list[Any]:
         return self.by_column.get(name, self.shared)
@@ -55,9 +55,9 @@ def without_codes(name: str, column: Column, exclusions: Exclusions) -> Column:
             found = [number for number in found if _is_apart(number, rest)]
         blanked = np.where(np.isin(column.values, found), np.nan, column.values)
         return column._replace(values=blanked, codes=(*column.codes, *found))
-    found = [level for level in column.levels if level in named]
-    wanted = {lb.key(label) for label in named if label not in found}
-    found += [x for x in column.levels if x not in found and lb.key(x) in wanted]
+    match = lb.matcher(column.levels)
+    wanted = set(map(match, named))
+    found = [level for level in column.levels if match(level) in wanted]
     if not is_own:
         rest = np.unique(_numbers([level for level in column.levels if level not in found]))
         found = [level for level in found if _is_code(level, rest)]
@@ -82,8 +82,7 @@ def _is_apart(number: float, rest: np.ndarray) -> bool:
     gap = max(rest[0] - number, number - rest[-1])
     if len(rest) == 1:  # 0 beside 1, or −1 beside 1, is half of the column
         return bool(gap > 2)
-    is_usual = number < 0 <= rest[0] or (number > 9 and gap > 1 and _is_usual(number))
-    return bool(is_usual or gap > np.diff(rest).max())
+    return bool(gap > np.diff(rest).max() or could_be_code(number, rest.tolist()))
 
 
 def refuse_doubtful_codes(
@@ -134,8 +133,7 @@ def _far_codes(held: list[Any]) -> list[Any]:
     low = next((at for at in splits if _is_low_code(held[at - 1], held[at : max(end, at + 2)])), 0)
     for high in range(max(end, low + 2), len(held)):
         gap, span = held[high] - held[high - 1], held[high - 1] - held[low]
-        is_full_scale = held[low] in (0, 1) and span == high - 1 - low
-        if gap > span if held[high] > 9 else is_full_scale and gap >= (2 if span == 6 else 3):
+        if gap > span if held[high] > 9 else held[high] in standing_apart(held[low:]):
             return held[:low] + held[high:]
     return held[:low]
 

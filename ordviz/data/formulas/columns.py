@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.scales import is_non_answer
-from ordviz.data.groups import code_groups
+from ordviz.data.groups import code_groups, compared_groups
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
@@ -41,27 +40,24 @@ def read_column(values: pd.Series, as_levels: bool, excluded: Sequence[Any]) -> 
             f"{lb.name_of(values)} holds {dtype}, not plain numbers or labels. Turn it into a "
             "number, such as the year, first."
         )
-    if isinstance(dtype, pd.CategoricalDtype):
-        levels = [lb.tidy(level) for level in dtype.categories]
-        # Declared levels that differ only in letter case are still different levels.
-        if None not in levels and len(set(map(str, levels))) == len(levels):
-            return Column(lb.factorize(values)[0], levels, False)
-    if as_levels or isinstance(dtype, pd.CategoricalDtype):
+    if as_levels:
         return Column(*code_groups(values), dtype.kind in "iufb")
     if dtype.kind in "iuf":
         return Column(values.to_numpy(dtype=float, na_value=np.nan))
     notes: list[Note] = []
-    codes, uniques = lb.factorize(values)
-    if numbers := _as_numbers(values, uniques, excluded, notes):
-        return numbers._replace(values=numbers.values[codes])
-    return Column(*code_groups(values), dtype.kind == "b", tuple(notes))
+    if not isinstance(dtype, pd.CategoricalDtype):
+        codes, uniques = lb.factorize(values)
+        if numbers := _as_numbers(values, uniques, excluded, notes):
+            return numbers._replace(values=numbers.values[codes])
+    codes, levels, more = compared_groups(values)
+    return Column(codes, levels, dtype.kind == "b", (*notes, *more))
 
 
 def _as_numbers(
     values: pd.Series, uniques: list[Any], excluded: Sequence[Any], notes: list[Note]
 ) -> Column | None:
     """The number of each distinct value and then a NaN, or None if they are labels."""
-    labels = [lb.tidy_answer(float(x) if isinstance(x, Decimal) else x) for x in uniques]
+    labels = [lb.tidy_answer(value) for value in uniques]
     numbers = np.array([x if type(x) in (int, float) else np.nan for x in (*labels, None)], float)
     count, name = len(pd.unique(numbers)) - 1, listing([values.name])
     way = f"Write C({values.name}) to make each value a level"
@@ -82,7 +78,7 @@ def _as_numbers(
     named = set(map(lb.key, excluded))
     codes = tuple(x for x in others if lb.key(x) in named)
     # Among numbers, "N/A" is a blank: it must not turn an age into a level for each year.
-    words = [x for x in others if not (x in codes or is_non_answer(x))]
+    words = [x for x in others if not (x in codes or lb.is_blank_mark(x) or is_non_answer(x))]
     if words and figures > max(MOST_NUMBERED_LEVELS, len(labels) / 2):
         raise DataError(
             f"{lb.name_of(values)} looks like a measurement, but holds {listing(words, 5)}. "
@@ -98,7 +94,6 @@ def _as_numbers(
 def _written_as_label(texts: list[Any]) -> str | None:
     """Figures that would lose something as a number: "02139", or "1.10" beside "1.9"."""
     figures = [text for text in texts if text and re.fullmatch(r"\d+(\.\d+)?", text)]
-    # A program pads all its fractions or none.
-    short = {text[:-1] for text in figures if re.search(r"\.\d$", text)}
-    versions = (x for x in figures if re.search(r"\.[1-9]0$", x) and x[:-2] in short)
-    return next((x for x in figures if re.fullmatch(r"0\d\d+", x)), None) or next(versions, None)
+    if not any(isinstance(label, str) for label in lb.tidy_answers(figures)):
+        return None
+    return min(figures, key=lambda text: (not re.fullmatch(r"0\d+|.*\.\d+0", text), text))

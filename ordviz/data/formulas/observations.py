@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import code_answers, stated_order
+from ordviz.data.answers.coding import CodedAnswers, code_answers
 from ordviz.data.formulas.codes import Exclusions, refuse_doubtful_codes, without_codes
 from ordviz.data.formulas.columns import Column, read_column
 from ordviz.data.formulas.design import Design, build_design
@@ -18,7 +18,7 @@ from ordviz.data.formulas.parsing import Terms, parse_formula, parse_scale
 from ordviz.data.formulas.predictors import Predictor, describe_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError, listing
-from ordviz.notes import Note
+from ordviz.notes import Note, as_notes
 
 NO_PREDICTOR = "missing predictor"
 _GLANCE = 1000
@@ -103,12 +103,11 @@ def observe(
         values = lb.column(data, name, "predictor")
         column = read_column(values, name in as_levels, exclusions.named_for(name))
         read[name] = without_codes(name, column, exclusions)
-    answers = lb.column(data, answer, "answer")
-    excluded = _meant_for_answers(exclusions.named_for(answer), answers, read)
+    answers, excluded = lb.column(data, answer, "answer"), exclusions.named_for(answer)
     coded = code_answers(answers, order=order, exclude=excluded, people=people)
 
     usable = (coded.codes >= 0) & (sizes.people > 0)
-    notes = [*coded.notes, *sizes.notes]
+    notes = [*_answer_notes(coded, excluded, read), *sizes.notes]
     notes += [note for column in read.values() for note in column.notes]
     left_out = coded.left_out | sizes.left_out
     position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out)
@@ -138,7 +137,7 @@ def observe(
     return Observations(
         answer,
         coded.categories,
-        _answer_parts(coded.categories, order, excluded),
+        coded.parts,
         predictors,
         profiles,
         location,
@@ -154,23 +153,13 @@ def observe(
     )
 
 
-def _meant_for_answers(
-    excluded: list[Any], answers: pd.Series, read: Mapping[str, Column]
-) -> list[Any]:
-    """Without the codes that only predictors hold, which would be reported as never given."""
-    elsewhere = {lb.key(code) for column in read.values() for code in column.codes}
-    if elsewhere:
-        elsewhere -= {lb.key(lb.tidy_answer(label)) for label in lb.factorize(answers)[1]}
-    return [label for label in excluded if lb.key(label) not in elsewhere]
-
-
-def _answer_parts(
-    categories: tuple[Any, ...], order: Any, exclude: list[Any]
-) -> tuple[tuple[Any, ...], ...]:
-    if order is None:
-        return tuple((category,) for category in categories)
-    excluded = {lb.key(label): label for label in exclude}
-    return tuple(map(tuple, stated_order(order, excluded)))
+def _answer_notes(
+    coded: CodedAnswers, excluded: list[Any], read: Mapping[str, Column]
+) -> list[str]:
+    """An excluded code that nobody answered is no slip of the pen if a predictor has it."""
+    held = [*coded.held.counts, *(code for column in read.values() for code in column.codes)]
+    all_held = set(map(lb.key, excluded)) <= set(map(lb.key, held))
+    return [note for note in as_notes(coded.notes) if not (all_held and note.kind == "unseen")]
 
 
 def _complete_rows(

@@ -42,6 +42,17 @@ def test_an_excluded_code_is_no_value_of_a_predictor(faults):
         m.predict(rows)
 
 
+def test_a_labelled_code_is_no_value_of_a_predictor(faults):
+    m = ov.fit("answer ~ age", ov.read(faults / "labelled_zero.sav"))
+    assert round(slope(m), 4) == 0.1952 and list(m.left_out) == ["missing predictor"]
+
+
+def test_a_blank_mark_is_no_level():
+    rows = holding(["A", "B", "NA"])
+    assert ov.fit("y ~ v", rows).predictors["v"].levels == ("A", "B")
+    assert ov.fit("y ~ C(v)", rows).predictors["v"].levels == ("A", "B", "NA")
+
+
 @pytest.mark.parametrize(
     ("real", "codes"),
     [
