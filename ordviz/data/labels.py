@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 from unicodedata import combining, normalize
@@ -17,11 +17,11 @@ from ordviz.notes import Note
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)")
 _INVISIBLE = "\0\x1a\u200b\ufeff "
 _BLANK_MARKS = frozenset(
-    {"NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "#NULL!"}
-    | {"\\N", ".", "..", "...", "…", "-", "–"}
+    {"NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
+    | {"#NULL!", "\\N", ".", "..", "...", "…", "-", "–"}
 )
-_AS_FOUND = "as found"
-_FEWEST_ROWS_PACKED = 1000
+# Names for a Categorical's levels. Unlike attrs, they outlive renaming and merging.
+_AS_FOUND, _UNCLEAR = "as found", "unclear figures"
 
 
 def tidy(value: Any) -> Any:
@@ -56,12 +56,15 @@ def tidy_answers(values: Iterable[Any]) -> list[Any]:
     ([2.5, 3], ['1.1', '1.10'], ['500', '1.000'])
     """
     labels = [tidy(value) for value in values]
-    texts = [label for label in labels if isinstance(label, str)]
-    if not texts:
-        return labels
-    if any(map(is_padded, texts)) or are_versions(texts) or _have_dotted_thousands(labels):
-        return labels
-    return [tidy_answer(label) for label in labels]
+    return labels if telling_figure(labels) else [tidy_answer(label) for label in labels]
+
+
+def telling_figure(labels: Collection[Any]) -> str | None:
+    """A figure which shows that these tidy labels are no plain numbers, if there is one."""
+    if not (texts := [label for label in labels if isinstance(label, str)]):
+        return None
+    padded = next(filter(is_padded, texts), None)
+    return padded or telling_version(texts) or telling_thousand(list(map(str, labels)), ".")
 
 
 def is_padded(text: str) -> bool:
@@ -69,19 +72,25 @@ def is_padded(text: str) -> bool:
     return re.fullmatch(r"0\d\d+", text) is not None
 
 
-def are_versions(labels: Iterable[Any]) -> bool:
-    """Whether a 1.10 stands beside a 1.1 or a 1.9: a program pads all its fractions or none."""
-    dotted = [x for x in labels if isinstance(x, str) and re.fullmatch(r"\d+\.\d\d?", x)]
-    tens = {text[:-3] for text in dotted if re.search(r"\.[1-9]0$", text)}
-    return any(text[-2] == "." and text[:-2] in tens for text in dotted)
+def could_be_versions(texts: Iterable[str]) -> list[str]:
+    """The figures that have a point, if all are shaped like 1.9 or 1.10."""
+    dotted = [text for text in texts if re.fullmatch(r"\d*\.\d+", text)]
+    return dotted if all(re.fullmatch(r"\d+\.[1-9]?\d", text) for text in dotted) else []
 
 
-def _have_dotted_thousands(labels: Sequence[Any]) -> bool:
-    """A program that wrote the fraction 1.000 would have written 500.000, not 500."""
-    texts = [str(label) for label in labels]
-    return any(re.fullmatch(r"[1-9]\d\d", text) for text in texts) and any(
-        re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text) for text in texts
-    )
+def telling_version(texts: Iterable[str]) -> str | None:
+    """A 1.10 that stands beside a 1.1 or a 1.9: a program pads all its fractions or none."""
+    versions = [text.split(".") for text in could_be_versions(texts)]
+    short = {major for major, minor in versions if len(minor) == 1}
+    return next((f"{a}.{b}" for a, b in versions if a in short and b[1:] == "0"), None)
+
+
+def telling_thousand(texts: Collection[str], mark: str) -> str | None:
+    """A 2.000 that stands beside a 950, which a program would have written as 950.000."""
+    marked = [text for text in texts if text.replace(mark, "", 1).isdecimal() and mark in text]
+    are_grouped = all(re.fullmatch(r"[1-9]\d{0,2}\D\d{3}", text) for text in marked)
+    is_mixed = are_grouped and any(map(str.isdecimal, texts))
+    return next((text for text in marked if is_mixed and text.endswith("0")), None)
 
 
 def is_blank_mark(label: Any) -> bool:
@@ -121,13 +130,23 @@ def matcher(labels: Sequence[Any]) -> Callable[[Any], str]:
     >>> loose(" yes") == loose("Yes"), loose("2.0") == loose(2), exact("Bb") == exact("BB")
     (True, True, False)
     """
+    plain = tidy if telling_figure(labels) else tidy_answer
+    uses = Counter(key(plain(label)) for label in labels)
 
-    def loosely(value: Any) -> str:
-        return key(tidy_answer(value))
+    def match(value: Any) -> str:
+        loosely = key(plain(value))
+        return loosely if uses[loosely] < 2 else str(tidy(value))
 
-    if len(set(map(loosely, labels))) == len(labels):
-        return loosely
-    return lambda value: str(tidy(value))
+    return match
+
+
+def named_among(labels: Sequence[Any], given: Any) -> list[Any]:
+    """The labels that an argument such as ``exclude=`` names."""
+    if not (names := several(given)):
+        return []
+    match = matcher(labels)
+    wanted = set(map(match, names))
+    return [label for label in labels if match(label) in wanted]
 
 
 def as_found(levels: Iterable[Any], *, ordered: bool = False) -> pd.CategoricalDtype:
@@ -136,18 +155,34 @@ def as_found(levels: Iterable[Any], *, ordered: bool = False) -> pd.CategoricalD
     return pd.CategoricalDtype(names, ordered)
 
 
+def as_unclear(values: pd.Series) -> pd.Series:
+    """Figures such as 1.200 as they are written, marked so that any use of them is refused."""
+    texts = values.map(lambda cell: str(tidy(cell)), na_action="ignore").astype("category")
+    return texts.cat.rename_categories(texts.cat.categories.rename(_UNCLEAR))
+
+
+def doubt_about(values: pd.Series) -> str:
+    """Why a column that `as_unclear` made cannot be used, and the way out."""
+    figure = next((x for x in values.dtype.categories if re.search(r"\d[.,]\d", x)), "1.200")
+    fraction, thousands = ".," if "." in figure else ",."
+    return (
+        f"{name_of(values)} holds {figure!r}, which could be a fraction or a number of thousands. "
+        f"To use it, read the file with decimal={fraction!r} if it is a fraction, and "
+        f"decimal={thousands!r} if not."
+    )
+
+
 def is_declared(values: pd.Series) -> bool:
     """Whether a person chose a column's levels, so that no two of them are the same."""
     dtype = values.dtype
-    if not isinstance(dtype, pd.CategoricalDtype) or dtype.categories.name == _AS_FOUND:
-        return False
-    # The words of a large file come as unordered Categoricals, only to save memory.
-    return bool(dtype.ordered) or values.attrs.get("rows", 0) < _FEWEST_ROWS_PACKED
+    return isinstance(dtype, pd.CategoricalDtype) and dtype.categories.name != _AS_FOUND
 
 
 def factorize(values: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Each row's position among the distinct values (−1 if missing), and those values."""
     if isinstance(values.dtype, pd.CategoricalDtype):
+        if values.dtype.categories.name == _UNCLEAR:
+            raise DataError(doubt_about(values))
         return values.array.codes.astype(np.intp), values.dtype.categories.tolist()
     # Hashing the bare array skips a slow search for missing values in pandas' own text type.
     is_python_text = getattr(values.dtype, "storage", None) == "python"
@@ -181,7 +216,7 @@ def merge_spellings(
     more = f"; and {len(joined) - 8:,} more" if len(joined) > 8 else ""
     text = (
         f"Joined spellings: {'; '.join(joined[:8])}{more}. "
-        "To keep them apart, declare them as the levels of an ordered Categorical."
+        "To keep them apart, declare them as the levels of a Categorical."
     )
     notes = [Note("spellings", text)] if joined else []
     return recode(codes, merged), [labels[first] for first, *_ in kept], notes

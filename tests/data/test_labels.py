@@ -41,6 +41,8 @@ def test_the_words_of_a_large_file_are_not_declared_levels(read_upload):
     survey = read_upload("\n".join([lines[0], *lines[1:] * 3000]))
     assert isinstance(survey["view"].dtype, pd.CategoricalDtype)
     assert tally(survey, "view", "team").people.tolist() == [[0, 6000], [3000, 0]]
+    survey["gene"] = pd.Categorical(np.resize(GENES, len(survey)))
+    assert set(tally(survey, "view", "gene").groups) == set(GENES)
 
 
 @pytest.mark.parametrize("versions", [["1.1", "1.2", "1.10"], ["2.8", "2.9", "2.10"]])
@@ -50,6 +52,10 @@ def test_versions_are_not_fractions(versions):
     assert of(versions, order=versions, exclude=versions[2]).left_out == {versions[2]: 2}
     with pytest.raises(ov.DataError, match="order is not known"):
         of(versions)
+
+
+def test_a_version_is_not_named_by_the_fraction_that_it_spells():
+    assert by(["1.8", "1.9", "1.10"], exclude=["1.1"]).left_out == {}
 
 
 def test_postcodes_are_labels():

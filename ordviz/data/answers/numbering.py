@@ -42,7 +42,7 @@ def leading_numbers(labels: Sequence[Any]) -> list[float] | None:
         are_numbers = all(isinstance(x, int | float) and math.isfinite(x) for x in labels)
         return list(labels) if are_numbers else None
     readings = _read_all(labels)
-    if readings is None or lb.are_versions(labels):
+    if readings is None or lb.telling_version(x for x in labels if isinstance(x, str)):
         return None
     numbers = [reading.number for reading in readings]
     is_settled = len(set(numbers)) == len(numbers) and (_one_unit(readings) or _codes(readings))
@@ -95,6 +95,7 @@ def _read(match: re.Match[str], decimal: set[str]) -> _Reading | None:
     ):
         number *= 1000
     is_band = bool(match["bound"] or end or in_thousands or re.match(r" ?[+%€£$]", rest))
+    is_band |= bool(_THOUSANDS.fullmatch(match["figure"]))
     is_band |= bool(said) and (bounds.issuperset(said[:2]) or bounds.issuperset(said[-2:]))
     unit = frozenset(_singular(word) for word in said if word not in bounds | thousand)
     return _Reading(number + _NUDGES[match["bound"]], unit, is_band)

@@ -10,18 +10,14 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.files.likeness import is_error
-from ordviz.data.groups import natural_order
-from ordviz.errors import DataError
 
 # By decimal mark: a number, with or without marks between its thousands.
 _NUMBERS = {
     ".": re.compile(r"[-+−]?((\d+|[1-9]\d{0,2}([, '’]\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?"),
     ",": re.compile(r"[-+−]?(\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?([eE][-+]?\d+)?"),
 }
-_BLANK_MARKS = {"na", "n/a", "nan", "null", "\\n", ".", "-", "–"}
 # Postcode 02139, room 2E1, and IDs with more digits than a float holds.
 _CODE = re.compile(r"0\d+|\d+E\d+|\d{16,}")
-_VERSION = re.compile(r"\d+(\.(\d|[1-9]\d))?")
 _PEEK = 200
 
 
@@ -30,52 +26,39 @@ def is_number(cell: str) -> bool:
     return any(number.fullmatch(cell) for number in _NUMBERS.values())
 
 
-def could_be_versions(cells: Iterable[str]) -> bool:
-    """Whether numbers are all shaped like 2, 1.9 and 1.10."""
-    return all(map(_VERSION.fullmatch, cells))
-
-
 def are_codes(cells: set[str]) -> bool:
     """Whether cells that spell numbers are names, whose spelling a number would lose.
-
-    A program pads all of a column's fractions or none, so 1.10 beside 1.9 is a version.
 
     Examples
     --------
     >>> are_codes({"94110", "02139"}), are_codes({"1.9", "1.10"}), are_codes({"1.90", "1.10"})
     (True, True, False)
     """
-    if any(map(_CODE.fullmatch, cells)):
-        return True
-    if not could_be_versions(cells):
-        return False
-    fractions = {cell.partition(".")[2] for cell in cells}
-    return any(len(x) == 1 for x in fractions) and any(x[1:] == "0" for x in fractions)
+    return any(map(_CODE.fullmatch, cells)) or lb.telling_version(cells) is not None
 
 
-def decimal_mark(columns: Iterable[Iterable[str]], separator: str) -> str:
-    """The decimal mark that a sample of cells uses, or an error where 1.234 could be either."""
-    usual, other = ",." if separator == ";" else ".,"
-    votes, unclear = Counter[str](), list[str]()
-    for cells in map(set, columns):
-        # Beside a plain 950, even the usual decimal mark may be one of thousands.
-        marks = {usual} if any(map(str.isdecimal, cells)) else set()
-        marks |= set() if separator == "," else {other}
-        for cell in cells:
-            readings = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
-            if len(readings) == 1:
-                votes[readings[0]] += 1
-            elif readings and marks.intersection(cell):
-                unclear.append(cell)
-    if votes:
-        return "," if votes[","] > votes["."] else "."
-    if unclear:
-        fraction, thousands = ".," if "." in min(unclear) else ",."
-        raise DataError(
-            f"{min(unclear)!r} could be a fraction or a number of thousands. Pass "
-            f"decimal={fraction!r} if it is a fraction, and decimal={thousands!r} if not."
-        )
-    return usual
+def decimal_mark(
+    columns: Iterable[Iterable[str]], separator: str, given: str | None
+) -> tuple[str, list[int]]:
+    """The decimal mark that a sample of cells uses, and the columns where 1.200 could be either."""
+    if given:
+        return given, []
+    figures = [set(filter(is_number, set(cells))) for cells in columns]
+    votes = Counter(
+        mark
+        for cells in figures
+        for cell in cells
+        for mark, other in (".,", ",.")
+        if not _NUMBERS[other].fullmatch(cell)
+    )
+    is_comma = votes[","] > votes["."] if votes else separator == ";"
+    mark, other = ",." if is_comma else ".,"
+    is_sure = bool(votes) or separator == ","
+    return mark, [
+        at
+        for at, cells in enumerate(figures)
+        if lb.telling_thousand(cells, mark) or (not is_sure and other in "".join(cells))
+    ]
 
 
 def typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
@@ -91,7 +74,7 @@ def typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
     cells = [lb.tidy(value) for value in uniques]
     texts = {cell for cell in cells if isinstance(cell, str)}
     errors = set(filter(is_error, texts))
-    blanks = errors | {text for text in texts if lb.key(text) in _BLANK_MARKS}
+    blanks = errors | {text for text in texts if lb.is_blank_mark(text.upper())}
     numbers = _as_numbers([None if cell in blanks else cell for cell in cells], decimal)
     # Only among numbers is "NA" sure to be a blank: among words it may be North America.
     blanks = errors if numbers is None else blanks
@@ -105,9 +88,10 @@ def typed(values: pd.Series, decimal: str) -> tuple[pd.Series, dict[str, int]]:
             return whole(pd.Series(np.append(numbers, np.nan)[codes], values.index)), dict(marks)
         labels = [None if label is None else str(label) for label in labels]
     if is_categorical:
-        distinct = pd.Categorical(labels, sorted(set(labels) - {None}, key=natural_order))
+        levels = lb.as_found(sorted(set(labels) - {None}, key=lb.natural_order))
+        distinct = pd.Categorical(labels, dtype=levels)
         column = pd.Categorical.from_codes(
-            np.append(distinct.codes, distinct.codes.dtype.type(-1))[codes], dtype=distinct.dtype
+            np.append(distinct.codes, distinct.codes.dtype.type(-1))[codes], dtype=levels
         )
     else:
         column = pd.Series(labels, dtype=object).infer_objects().array.take(codes, allow_fill=True)

@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.files.cells import are_codes, could_be_versions, decimal_mark, is_number
+from ordviz.data.files.cells import are_codes, decimal_mark, is_number
 from ordviz.data.files.decoding import codec_name, guess_encoding
 from ordviz.data.files.headers import SAMPLE_ROWS, Layout, find_layout
 from ordviz.data.files.likeness import Row, as_text, filled
@@ -62,8 +62,9 @@ def read_delimited(
         layout = _fit_rows(sample, find_layout(sample.rows, header_rows, skip_rows))
         people = sample.rows[layout.first_person :]
         columns = dict(enumerate([*filter(None, cells)] for cells in zip_longest(*people)))
-        decimal = decimal or decimal_mark(columns.values(), sample.separator)
+        decimal, unclear = decimal_mark(columns.values(), sample.separator, decimal)
         types = {at: kind for at in columns if (kind := _text_type(columns[at], is_large))}
+        types |= dict.fromkeys(unclear, "str")
         body = _body(text, sample, layout, decimal, types)
         if narrower := _narrower_later(body, columns):
             body = _body(text, sample, layout, decimal, dict.fromkeys(narrower, "str") | types)
@@ -74,7 +75,7 @@ def read_delimited(
         ) from None
     finally:
         text.detach()  # or the caller's upload would be closed with it
-    frame = tidy_table(body, layout, decimal, short_end=_short_end(last_line, sample, layout))
+    frame = tidy_table(body, layout, decimal, unclear, _short_end(last_line, sample, layout))
     frame.attrs.update(encoding=encoding, notes=notes + frame.attrs["notes"])
     return frame
 
@@ -186,8 +187,7 @@ def _text_type(cells: list[str], is_large: bool) -> str | None:
     numbers = set(filter(is_number, distinct))
     is_repeating = len(distinct) < 0.9 * len(cells)
     # The 1.10 that shows 1.1 to be a version may come on the last line.
-    is_dotted = any("." in cell for cell in numbers) and could_be_versions(numbers)
-    if not cells or are_codes(numbers) or (is_repeating and is_dotted):
+    if not cells or are_codes(numbers) or (is_repeating and lb.could_be_versions(numbers)):
         return "str"
     is_worded = 2 * sum(cell in numbers for cell in cells) < len(cells)
     # A Categorical spares a large file a string for every cell.

@@ -29,7 +29,11 @@ class ShortLine(NamedTuple):
 
 
 def tidy_table(
-    body: pd.DataFrame, layout: Layout, decimal: str, *, short_end: ShortLine | None = None
+    body: pd.DataFrame,
+    layout: Layout,
+    decimal: str,
+    unclear: list[int],
+    short_end: ShortLine | None = None,
 ) -> pd.DataFrame:
     """Name and type the columns of `body`, and drop the rows and columns that hold no data."""
     body = body.reindex(columns=range(len(layout.names))).set_axis(layout.names, axis=1)
@@ -47,7 +51,11 @@ def tidy_table(
         notes.append(note)
     body, previews = without_previews(body, layout.questions)
     columns, marked = {}, {}
-    for name, values in body.items():
+    for at, (name, values) in enumerate(body.items()):
+        if at in unclear:
+            columns[name] = lb.as_unclear(values)
+            notes.append(Note("unclear figures", lb.doubt_about(columns[name])))
+            continue
         if (len(body) < rows or short_end) and isinstance(values.dtype, pd.CategoricalDtype):
             values = values.cat.remove_unused_categories()
         columns[name], marks = typed(values, decimal)

@@ -48,7 +48,7 @@ def read_spreadsheet(
     people = {at: rows[at] for at in range(layout.first_person, len(rows)) if rows[at]}
     body = pd.DataFrame(list(people.values()), dtype=object)
     texts = ([x for x in cells if isinstance(x, str)] for cells in body[:SAMPLE_ROWS].T.to_numpy())
-    frame = tidy_table(body, layout, decimal or decimal_mark(texts, separator=""))
+    frame = tidy_table(body, layout, *decimal_mark(texts, "", decimal))
     spans = book.outlines[name].hidden
     if hidden := [at + 1 for span in spans for at in span[: len(rows)] if at in people]:
         text = (

@@ -61,8 +61,7 @@ def _as_numbers(
     numbers = np.array([x if type(x) in (int, float) else np.nan for x in (*labels, None)], float)
     count, name = len(pd.unique(numbers)) - 1, listing([values.name])
     way = f"Write C({values.name}) to make each value a level"
-    texts = [lb.tidy(value) for value in uniques if isinstance(value, str)]
-    if written := _written_as_label(texts):
+    if written := lb.telling_figure([lb.tidy(x) for x in uniques if isinstance(x, str)]):
         if count > MOST_NUMBERED_LEVELS and "." in written:
             raise DataError(
                 f"{lb.name_of(values)} holds text such as {written!r}, which could be a version "
@@ -75,10 +74,9 @@ def _as_numbers(
     figures = count + sum(isinstance(x, str) and bool(_FIGURE.fullmatch(x)) for x in others)
     if not figures:
         return None
-    named = set(map(lb.key, excluded))
-    codes = tuple(x for x in others if lb.key(x) in named)
+    codes = tuple(lb.named_among(others, excluded))
     # Among numbers, "N/A" is a blank: it must not turn an age into a level for each year.
-    words = [x for x in others if not (x in codes or lb.is_blank_mark(x) or is_non_answer(x))]
+    words = [x for x in others if not (x in codes or is_non_answer(x))]
     if words and figures > max(MOST_NUMBERED_LEVELS, len(labels) / 2):
         raise DataError(
             f"{lb.name_of(values)} looks like a measurement, but holds {listing(words, 5)}. "
@@ -89,11 +87,3 @@ def _as_numbers(
     if any(isinstance(x, str) for x, n in zip(uniques, numbers, strict=False) if n == n):
         notes.append(Note("retyped", f"The text in {name} is taken as numbers. {way}."))
     return Column(numbers, notes=tuple(notes), codes=codes)
-
-
-def _written_as_label(texts: list[Any]) -> str | None:
-    """Figures that would lose something as a number: "02139", or "1.10" beside "1.9"."""
-    figures = [text for text in texts if text and re.fullmatch(r"\d+(\.\d+)?", text)]
-    if not any(isinstance(label, str) for label in lb.tidy_answers(figures)):
-        return None
-    return min(figures, key=lambda text: (not re.fullmatch(r"0\d+|.*\.\d+0", text), text))

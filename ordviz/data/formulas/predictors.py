@@ -113,11 +113,9 @@ def _positions(values: list[Any], levels: tuple[Any, ...]) -> list[int]:
     exact = {level: at for at, level in enumerate(levels)}
     if all(value in exact for value in values):
         return [exact[value] for value in values]
-    spelt: dict[str, int] = {}
-    for at, level in enumerate(levels):
-        for key in {lb.key(level), lb.key(int(level) if isinstance(level, bool) else level)}:
-            spelt[key] = -1 if key in spelt else at
-    return [exact.get(value, spelt.get(lb.key(lb.tidy(value)), -1)) for value in values]
+    match = lb.matcher(levels)
+    spelt = {match(level): at for at, level in enumerate(levels)}
+    return [exact.get(value, spelt.get(match(value), -1)) for value in values]
 
 
 def checked_rows(predictors: Mapping[str, Predictor], rows: Any) -> pd.DataFrame:

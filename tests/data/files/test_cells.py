@@ -29,7 +29,10 @@ def test_names_made_of_digits_stay_as_written(read_upload, cells, separator):
 
 @pytest.mark.parametrize(
     "cells",
-    [["1.10", "1.20", "2.00"], ["1", "1.0", "2"], ["0", "0.5", "10"], ["1e-05", "1E+03", "2"]],
+    [
+        *(["1.10", "1.20", "2.00"], ["1", "1.0", "2"], ["0", "0.5", "10"], ["1e-05", "1E+03", "2"]),
+        *(["1.5", "2.50", "3"], ["1.5", "1.50", "1.05"], ["2.000", "950", "0.125"]),
+    ],
 )
 def test_numbers_stay_numbers(read_upload, cells):
     assert column(read_upload, cells).tolist() == list(map(float, cells))
@@ -91,3 +94,35 @@ def test_other_words_after_a_hash_are_kept(read_upload):
 
 def test_a_question_that_nobody_answered_is_a_column_of_blank_numbers(read_upload):
     assert column(read_upload, ["", "", ""]).dtype == float
+
+
+@pytest.mark.parametrize(
+    ("separator", "pay", "remark", "thousands"),
+    [
+        (",", ["2.000", "950", "1.200"], "x", ","),
+        (",", ["2.000", "50", "1.200"], "0.5", ","),
+        ("\t", ["2.000", "950", "1.200"], "x", ","),
+        (";", ["2.000", "3.125", "1.200"], "x", ","),
+        (";", ["2,000", "950", "1,200"], "x", "."),
+    ],
+)
+def test_an_unclear_mark_is_asked_about_only_where_it_is_used(
+    read_upload, separator, pay, remark, thousands
+):
+    rows = [["AB"[at % 2], str(at % 5 + 1), pay[at % 3], remark] for at in range(30)]
+    text = "\n".join(map(separator.join, [["team", "score", "pay", "remark"], *rows]))
+    survey = read_upload(text)
+    assert survey["pay"].tolist() == pay * 10
+    assert [note.kind for note in survey.attrs["notes"]] == ["unclear figures"]
+    assert ov.compare(survey, "score", "team").counts.to_numpy().sum() == 30
+    survey = survey[1:].rename(columns={"pay": "x"}).merge(survey[["team"]].drop_duplicates())
+    for use in (
+        lambda: ov.fit("score ~ x", survey),
+        lambda: ov.compare(survey, "x", "team"),
+        lambda: ov.compare(survey, "score", "team", weights="x"),
+        lambda: ov.compare(survey, "score", "team", counts="x"),
+        lambda: ov.compare(survey[["team", "score", "x"]][:2]),
+    ):
+        with pytest.raises(ov.DataError, match=f"decimal='{thousands}' if not"):
+            use()
+    assert read_upload(text, decimal=thousands)["pay"].tolist()[::3] == [2000] * 10
