@@ -21,6 +21,7 @@ _WORDS = {
     r"edad|idade",
     "weight": _ENGLISH_WEIGHT,
     "weight in any language": rf"{_ENGLISH_WEIGHT}|\w*gewicht\w*|poids|peso|pond[eé]ra\w+",
+    "person": r"id|name|e?mail|person|respondent|participant|subject|patient",
     "count": f"{COUNT_NAMES}|total|num|number",
     # What survey tools and samplers record about a response.
     "record": r"(respondent|response|collector|user)?id|timestamp|time|(start|end|submit)?date|"

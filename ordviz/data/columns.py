@@ -11,9 +11,10 @@ from ordviz.data import labels as lb
 from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.answers.scales import is_scale_wording
 from ordviz.data.column_names import mentions, names_plainly
+from ordviz.data.margins import is_total
 from ordviz.data.roles import Column, ranked_answers, ranked_groups
 from ordviz.data.sampling import as_amounts, says_percent
-from ordviz.data.tables import is_total, runs_down
+from ordviz.data.tables import runs_down
 from ordviz.errors import DataError
 
 _SAMPLE_ROWS = 5_000

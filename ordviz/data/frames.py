@@ -29,10 +29,13 @@ def as_frame(data: Any) -> Any:
         frame = frame.collect()
     if not isinstance(frame, nw.DataFrame):
         return data
-    if frame.implementation is not nw.Implementation.POLARS:
-        return frame.to_pandas()
-    # polars' own conversion needs pyarrow, which polars does not bring.
-    return pd.DataFrame({column.name: _values(column) for column in frame.iter_columns()})
+    if frame.implementation is nw.Implementation.POLARS:
+        # polars' own conversion needs pyarrow, which polars does not bring.
+        converted = pd.DataFrame({column.name: _values(column) for column in frame.iter_columns()})
+    else:
+        converted = frame.to_pandas()
+    converted.attrs["converted"] = True
+    return converted
 
 
 def _values(column: "nw.Series[Any]") -> Any:

@@ -9,7 +9,6 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.codes import could_be_code
 from ordviz.data.answers.scales import known_scale
-from ordviz.data.labels import natural_order
 from ordviz.data.limits import MAX_GROUPS
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
@@ -55,10 +54,8 @@ def compared_groups(values: pd.Series, exclude: Any = None, *, keep_order: bool 
     """
     codes, labels, notes = _all_groups(values, keep_order)
     marks = [x for x in labels if lb.is_blank_mark(x) and not _is_name_among(x, labels)]
-    excluded = _named(lb.several(exclude), labels)
-    rest = [lb.tidy_answer(x) for x in labels if x not in excluded] if excluded else []
-    numbers = [label for label in rest if isinstance(label, int | float)]
-    blank = dict.fromkeys(marks + [label for label in excluded if _is_code(label, numbers)])
+    excluded = lb.named_among(labels, exclude)
+    blank = dict.fromkeys(marks + codes_among(labels, excluded))
     if spared := [label for label in excluded if label not in blank]:
         text = f"exclude= names {listing(spared)}: left out as an answer, but kept as a group."
         notes.append(Note("excluded group", text))
@@ -82,7 +79,7 @@ def _all_groups(values: pd.Series, keep_order: bool) -> Groups:
         raise DataError(f"{lb.name_of(values)} is empty. Choose a column that names the groups.")
     if keep_order or isinstance(values.dtype, pd.CategoricalDtype):
         return Groups(codes, groups, notes)
-    order = sorted(range(len(groups)), key=lambda at: natural_order(groups[at]))
+    order = sorted(range(len(groups)), key=lambda at: lb.natural_order(groups[at]))
     return Groups(lb.recode(codes, np.argsort(order)), [groups[at] for at in order], notes)
 
 
@@ -95,27 +92,31 @@ def _is_name_among(mark: str, labels: Sequence[Any]) -> bool:
     return 2 * country_codes > len(others) or not _REGIONS.isdisjoint(map(lb.key, others))
 
 
-def _named(given: list[Any], labels: list[Any]) -> list[Any]:
-    if not given:
+def codes_among(labels: Sequence[Any], excluded: list[Any]) -> list[Any]:
+    """Those of the excluded labels that are codes in this column too.
+
+    Leaving out the answer 3 or "Neutral" says nothing about a group, but -99 is the same anywhere.
+    """
+    if not excluded:
         return []
-    match = lb.matcher(labels)
-    wanted = set(map(match, given))
-    return [label for label in labels if match(label) in wanted]
+    values = {label: lb.tidy_answer(label) for label in labels}
+    numbers = {label: x for label, x in values.items() if isinstance(x, int | float)}
+    rest = [number for label, number in numbers.items() if label not in excluded]
+    return [
+        label
+        for label in excluded
+        if (could_be_code(numbers[label], rest) if label in numbers else not known_scale([label]))
+    ]
 
 
-def _is_code(label: Any, other_numbers: list[float]) -> bool:
-    """Leaving out the answer 3 says nothing about group 3, but -99 means the same everywhere."""
-    value = lb.tidy_answer(label)
-    if isinstance(value, int | float):
-        return could_be_code(value, other_numbers)
-    return known_scale([value]) is None
-
-
-def refuse_no_comparison(groups: tuple[Any, ...], people: np.ndarray, where: str) -> None:
-    """Raise if there is one group, or if each person is a group of their own."""
+def refuse_no_comparison(
+    groups: tuple[Any, ...], people: np.ndarray, where: str, notes: list[Note]
+) -> None:
+    """Raise if there is one group, or if each person is a group of their own. `notes` say why."""
     if len(groups) < 2:
         found = f"a single group with answers, {groups[0]!r}" if groups else "no group with answers"
-        raise DataError(f"{where} has {found}. A comparison needs two or more groups.")
+        text = f"{where} has {found}. A comparison needs two or more groups."
+        raise DataError(" ".join([text, *notes]))
     if len(groups) >= _FEWEST_IDS and people.sum() == len(groups):
         raise DataError(
             f"{where} looks like an ID or free text: each of its {len(groups):,} values belongs "

@@ -11,8 +11,9 @@ from ordviz.data.sampling import says_percent
 from ordviz.errors import DataError
 from ordviz.notes import Note
 
-_SIZE_WORDS = {"n", "base"}
-_TOTAL_WORDS = {"total", "totals", "grand total", "all", "sum", "overall"} | _SIZE_WORDS
+TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt"}
+_SIZES = {"n", "base", "count", "people", "respondents", "responses", "sample", "sample size"}
+_MARGINS = TOTALS | _SIZES | {"all", "overall"}
 _MOST_PERCENTAGES = 12
 _USUAL_ROUNDING = 1.5
 
@@ -21,7 +22,7 @@ def is_total(label: Any) -> bool:
     """Whether a row or column is named as a margin."""
     if isinstance(label, tuple) and label[1:] == ("",) * (len(label) - 1):
         label = label[0]  # as pandas names a margin under several levels
-    return isinstance(label, str) and label.strip(" :").casefold() in _TOTAL_WORDS
+    return isinstance(label, str) and label.strip(" :").casefold() in _MARGINS
 
 
 def without_margins(
@@ -29,7 +30,7 @@ def without_margins(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which rows and which columns of a table to keep."""
     # Of two groups, N is north or no.
-    are_two = len(groups) == 2 and "n" in map(lb.key, groups)
+    are_two = len(groups) == 2 and not _SIZES.isdisjoint(map(lb.key, groups))
     rows = np.ones(2, dtype=bool) if are_two else _not_margins(groups.tolist(), counts)
     columns = _not_margins(answers.tolist(), counts.T)
     if columns.all() and _ends_in_totals(counts, answers):
@@ -72,24 +73,21 @@ def _ends_in_totals(counts: np.ndarray, answers: pd.Index) -> bool:
     return _last_is_sum(counts) or names_a_scale(answers[:-1]) or is_beyond_chance
 
 
-def percentage_notes(
-    counts: np.ndarray, answers: pd.Index, totals: pd.Index, *, is_saved: bool
-) -> list[Note]:
+def percentage_notes(counts: np.ndarray, answers: pd.Index, totals: pd.Index) -> list[Note]:
     """Refuse whole percentages, which show in sums that are 100 or miss it by rounding.
 
-    Groups of 100 people add up alike. They are taken as such if a margin such as "n" says so, or
-    if they were given as counts in code, where a file may be a published table.
+    Groups of 100 people add up alike. They are taken as such unless something speaks against it.
     """
     misses = np.abs(counts.sum(axis=1) - 100)
     if len(misses) < 2 or misses.max() > len(answers) // 2:
         return []
     # "0–25%" is an answer, and "% agree" a share.
     marked = [x for x in (answers.name, *answers) if says_percent(x) and not str(x)[:1].isdigit()]
-    is_sized = not _SIZE_WORDS.isdisjoint(map(lb.key, totals))
+    is_sized = not _SIZES.isdisjoint(map(lb.key, totals))
     is_unlike = len(answers) > _MOST_PERCENTAGES or misses.mean() > _USUAL_ROUNDING
     if not marked and (is_sized or is_unlike):
         return []
-    if marked or is_saved or (len(misses) > 2 and misses.any()):
+    if marked or (len(misses) > 2 and misses.any()):
         raise DataError(
             "Every group adds up to 100, give or take rounding, as percentages do. The sample "
             "sizes are needed: give the counts. If these are counts, say so with a column called "

@@ -10,20 +10,18 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.codes import LONGEST_USUAL_SCALE
 from ordviz.data.answers.coding import summarize_answers
 from ordviz.data.answers.numbering import is_code
-from ordviz.data.answers.scales import is_scale_wording
+from ordviz.data.answers.scales import is_scale_wording, known_scale
 from ordviz.data.column_names import mentions, names_plainly
 
-_LONGEST_USUAL_SCALE = 11
 _FEW_GROUPS = 12
 _WELL_FILLED = 10
 _DEGREE = re.compile(
     r"\b(very|not|too|quite|rather|fairly|pretty|somewhat|slightly|extremely|strongly|sehr|eher|"
     r"nicht|très|plutôt|pas|muy|poco|bastante|muito|pouco)\b|^(low|medium|high)$"
 )
-_TICKS = {"yes", "no", "y", "n", "true", "false", "0", "1", "2", "ja", "nein", "oui", "non"}
-_TICKS |= {"sí", "si", "sim", "não"}
 
 
 class _Answer(IntEnum):
@@ -80,7 +78,7 @@ class Column:
         codes, labels = lb.factorize(values)
         blank, *sizes = np.bincount(codes + 1, people, len(labels) + 1)
         found = summarize_answers(values)
-        is_short = len(found.scale) <= _LONGEST_USUAL_SCALE
+        is_short = len(found.scale) <= LONGEST_USUAL_SCALE
         words = [label for label in found.scale if isinstance(label, str)] if is_short else []
         graded = sum(is_scale_wording(x) or bool(_DEGREE.search(lb.key(x))) for x in words)
         numbers = [label for label in found.scale if isinstance(label, int | float)]
@@ -112,7 +110,9 @@ class Column:
 
     @property
     def is_tick(self) -> bool:
-        return len(self.steps) == 2 and self.steps <= _TICKS
+        if len(self.steps) != 2 or self.is_graded:
+            return False
+        return self.steps <= {"0", "1", "2", "true", "false"} or bool(known_scale([*self.steps]))
 
     @property
     def repeats(self) -> bool:
@@ -155,7 +155,7 @@ def ranked_groups(
 
 def _sharing_a_scale(columns: list[Column]) -> set[Hashable]:
     """The columns whose three or more values are another's, or a part or an extension of them."""
-    scales = Counter(x.steps for x in columns if 3 <= len(x.steps) <= _LONGEST_USUAL_SCALE)
+    scales = Counter(x.steps for x in columns if 3 <= len(x.steps) <= LONGEST_USUAL_SCALE)
     numbered = {x.steps for x in columns if x.is_numbered}
     shared = {
         steps

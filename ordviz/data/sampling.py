@@ -13,6 +13,7 @@ from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
 NO_WEIGHT = "no weight"
+_SMALLEST_GRID = 6
 COUNT_NAMES = r"n|counts?|cnt|freq|frequency|people|respondents|responses"
 
 
@@ -80,12 +81,18 @@ def row_sizes(
 def refuse_uncounted_tallies(
     frame: pd.DataFrame, in_use: list[Hashable], rows_by_cell: np.ndarray
 ) -> None:
-    """Raise if `counts=` was forgotten: no two rows are alike, and a spare column counts them."""
+    """Raise if `counts=` was forgotten: no two rows are alike, and a spare column counts them.
+
+    `rows_by_cell` is groups × answers. If it is full, a lone spare column may have any name.
+    """
     if rows_by_cell.max(initial=0) != 1:
         return
-    for name, values in frame.items():
-        is_named = name not in in_use and re.fullmatch(f"{COUNT_NAMES}|size", lb.key(name))
-        if is_named and values.dtype.kind in "iuf" and (values > 1).any():
+    used = rows_by_cell[rows_by_cell.any(axis=1)][:, rows_by_cell.any(axis=0)]
+    spare = [(name, values) for name, values in frame.items() if name not in in_use]
+    is_full = used.size >= _SMALLEST_GRID and used.all() and len(spare) == 1
+    for name, values in spare:
+        is_named, kind = re.fullmatch(f"{COUNT_NAMES}|size", lb.key(name)), values.dtype.kind
+        if ((is_named and kind in "iuf") or (is_full and kind in "iu")) and (values > 1).any():
             raise DataError(
                 f"No two rows are alike, and {listing([name])} seems to say how many people "
                 f"each stands for. Pass counts={name!r}; or, if each row is one person, drop "

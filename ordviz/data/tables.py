@@ -14,6 +14,7 @@ from ordviz.data import labels as lb
 from ordviz.data.answers.numbering import is_code
 from ordviz.data.answers.ordering import counts_up, is_sorted, names_a_scale
 from ordviz.data.answers.scales import is_non_answer, known_scale
+from ordviz.data.column_names import mentions
 from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.data.margins import is_total, percentage_notes, without_margins
 from ordviz.data.sampling import as_amounts, refuse_negative, whole_counts
@@ -22,7 +23,6 @@ from ordviz.notes import Note
 
 _MOST_STEPS = 12
 _FEWEST_PEOPLE = 6
-_NAMES_A_PERSON = re.compile(r"\b(id|name|e?mail|person|respondent|participant|subject|patient)\b")
 _ROWS_HINT = (
     "If each row is a person, name the columns: compare(data, answer, group). For several "
     "questions use ov.battery, and for two answers by the same people ov.paired."
@@ -49,7 +49,7 @@ def count_table(data: pd.DataFrame | Mapping[Any, Any]) -> CountTable:
     (['A', 'B'], [[3.0, 4.0], [1.0, 5.0]])
     """
     frame = data if isinstance(data, pd.DataFrame) else _from_dict(data)
-    frame = _with_names_first(_without_constant_levels(frame))
+    frame = _without_constant_levels(frame)
     if frame.empty:
         raise DataError(
             "The table is empty. Give it a row for each group, a column for each answer."
@@ -59,22 +59,18 @@ def count_table(data: pd.DataFrame | Mapping[Any, Any]) -> CountTable:
             f"The table has {frame.shape[1]:,} columns; the limit is {MAX_CATEGORIES} answers. "
             "Each row should be a group, and each column an answer."
         )
-    cells, groups, answers = frame.to_numpy(), frame.index, frame.columns
-    if _starts_with_names(frame, cells):
-        groups, frame = pd.Index(frame.iloc[:, 0]), frame.iloc[:, 1:]
-        cells, answers = frame.to_numpy(), frame.columns
-    elif isinstance(data, pd.DataFrame) and _is_row_numbers(groups):
-        _refuse_unnamed_rows(frame)
-    counts = _counts(frame, cells)
+    if isinstance(data, pd.DataFrame) and _is_row_numbers(frame.index):
+        frame = _indexed_by_names(frame)
+    counts, groups, answers = _counts(frame), frame.index, frame.columns
     rows, columns = without_margins(groups, answers, counts)
     notes, totals = [], answers[~columns]
     if not (rows.all() and columns.all()):
         margins = listing(dict.fromkeys([*groups[~rows], *totals]))
         notes.append(Note("totals", f"Left out the table's totals: {margins}."))
         groups, answers, counts = groups[rows], answers[columns], counts[rows][:, columns]
-    is_saved = "file" in frame.attrs and answers.name is None  # and not counted from its rows
-    notes += percentage_notes(counts, answers, totals, is_saved=is_saved)
-    if _is_by_frequency(counts, answers):
+    notes += percentage_notes(counts, answers, totals)
+    # Other libraries' pivots list the answers as they first meet them.
+    if "converted" in frame.attrs or _is_by_frequency(counts, answers):
         answers = _in_no_order(answers)
     return CountTable(groups, answers, counts, notes)
 
@@ -163,42 +159,29 @@ def _without_constant_levels(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _with_names_first(frame: pd.DataFrame) -> pd.DataFrame:
-    """The one column of text names the groups, wherever it stands among a scale's columns."""
-    if not _is_row_numbers(frame.index):
-        return frame
-    is_count = frame.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(dtype=bool)
-    headers = [header for header in frame.columns[is_count] if not is_total(header)]
-    if (~is_count).sum() == 1 and len(headers) > 1 and names_a_scale(headers):
-        return frame.iloc[:, np.argsort(is_count, kind="stable")]
-    return frame
-
-
 def _is_row_numbers(index: pd.Index) -> bool:
     return index.name is None and pd.api.types.is_integer_dtype(index.dtype)
 
 
-def _starts_with_names(frame: pd.DataFrame, cells: np.ndarray) -> bool:
-    if not _is_row_numbers(frame.index):
-        return False
-    if cells.dtype.kind not in "iuf" and not pd.api.types.is_numeric_dtype(frame.dtypes.iloc[0]):
-        return True
-    # Years or department numbers, if their header is the one that is not on the scale.
-    headers = [header for header in frame.columns if not is_total(header)]
-    return len(headers) > 2 and names_a_scale(headers[1:]) and not names_a_scale(headers)
+def _indexed_by_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """The groups are the one column that is not on the scale, or else a first column of text."""
+    is_text = [not pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
+    at = is_text.index(True) if any(is_text) else 0
+    rest = frame.iloc[:, np.arange(frame.shape[1]) != at]
+    headers = [header for header in rest.columns if not is_total(header)]
+    if not any(is_text) and names_a_scale([frame.columns[0], *headers]):
+        return frame
+    if is_text[0] or (len(headers) > 1 and names_a_scale(headers)):
+        return rest.set_axis(pd.Index(frame.iloc[:, at]))
+    raise DataError(
+        "The table's rows have no group names. If a column holds them, pass "
+        f"table.set_index({frame.columns[at]!r}); if not, pass table.rename_axis('group'). "
+        f"{_ROWS_HINT}"
+    )
 
 
-def _refuse_unnamed_rows(frame: pd.DataFrame) -> None:
-    """With unknown words for headers and no group names, the first column may be years or IDs."""
-    if not names_a_scale(header for header in frame.columns if not is_total(header)):
-        raise DataError(
-            "The table's rows have no group names. If its first column holds them, pass "
-            f"table.set_index({frame.columns[0]!r}); if not, pass table.rename_axis('group'). "
-            f"{_ROWS_HINT}"
-        )
-
-
-def _counts(frame: pd.DataFrame, cells: np.ndarray) -> np.ndarray:
+def _counts(frame: pd.DataFrame) -> np.ndarray:
+    cells = frame.to_numpy()
     if cells.dtype.kind in "iuf":
         amounts = cells.astype(float)
         refuse_negative(amounts, "The table", "counts")
@@ -221,10 +204,10 @@ def answers_column(headers: pd.Index) -> pd.Series:
     return pd.Series(_as_levels(labels, ordered=True), name=labels.name)
 
 
-def runs_down(row_names: Iterable[Any]) -> bool:
+def runs_down(row_names: Iterable[Any], fewest: int = 3) -> bool:
     """Whether a table's rows are named after the steps of a well-known scale."""
     steps = [x for x in islice(row_names, _MOST_STEPS) if not (is_non_answer(x) or is_total(x))]
-    return len(steps) > 2 and known_scale(steps) is not None
+    return len(steps) >= fewest and known_scale(steps) is not None
 
 
 def is_sideways(table: CountTable) -> bool:
@@ -243,11 +226,11 @@ def _are_declared(headers: pd.Index) -> bool:
 
 def refuse_sideways(table: CountTable) -> None:
     """Raise if a table's rows look more like a scale than its columns do."""
-    rows = lb.tidy_answers(table.groups[:_MOST_STEPS])
-    rows = [label for label in rows if label is not None and not is_non_answer(label)]
-    is_run = len(rows) > 3 and set(rows) in ({*range(len(rows))}, {*range(1, len(rows) + 1)})
-    are_steps = is_run or (len(rows) > 1 and known_scale(rows) is not None)
-    if are_steps and len(table.groups) < _MOST_STEPS and not _has_scale_across(table):
+    if len(table.groups) >= _MOST_STEPS:
+        return
+    rows = {x for x in lb.tidy_answers(table.groups) if x is not None and not is_non_answer(x)}
+    is_run = len(rows) > 3 and rows in ({*range(len(rows))}, {*range(1, len(rows) + 1)})
+    if (is_run or runs_down(rows, 2)) and not _has_scale_across(table):
         raise DataError(
             f"The table's rows ({listing(table.groups, 3)}) look like answers, but each row "
             "should be a group. With those labels as its index, pass table.T; or, if the rows are "
@@ -266,8 +249,8 @@ def refuse_people(table: CountTable) -> None:
     if known_scale(labels) or (names_a_scale(labels) and not are_titles):
         return
     are_ratings = (table.counts <= 10).mean() >= 0.9
-    row_names = lb.key(table.groups.name).replace("_", " ")
-    is_person = _NAMES_A_PERSON.search(row_names) is not None and table.counts.max() <= 100
+    is_person = mentions(table.groups.name, "person") and table.counts.max() <= 100
+    is_person &= not mentions(table.groups.name, "group")
     if is_person or (are_ratings and (len(table.groups) >= _FEWEST_PEOPLE or counts_up(labels))):
         raise DataError(
             f"The table's cells look like people's answers to {listing(headers, 3)}, not like "

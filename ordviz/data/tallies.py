@@ -19,7 +19,6 @@ from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
 NO_GROUP = "no group"
-_SMALLEST_GRID = 6
 
 
 @dataclass(frozen=True)
@@ -133,9 +132,7 @@ def _from_rows(
     said = _add_up(groups, coded.held, amounts)
     layers, lost = [_on_scale(layer, coded) for layer in said], _off_scale(said[0], groups, coded)
     if counts is None:
-        in_use = [answers.name, names.name, weights]
-        refuse_uncounted_tallies(frame, in_use, layers[0])
-        _refuse_full_grid(frame, in_use, layers[0])
+        refuse_uncounted_tallies(frame, [answers.name, names.name, weights], layers[0])
     if NO_WEIGHT in sizes.left_out:
         weightless = row_sizes(frame, counts).people - sizes.people
         _add_reason(lost, groups, NO_WEIGHT, np.bincount(groups.codes + 1, weightless)[1:])
@@ -181,19 +178,6 @@ def _add_reason(lost: dict[Any, Any], groups: Groups, reason: Any, people: np.nd
     for at in np.flatnonzero(people).tolist():
         by_reason = lost.setdefault(groups.labels[at], {})
         by_reason[reason] = by_reason.get(reason, 0) + int(people[at])
-
-
-def _refuse_full_grid(frame: pd.DataFrame, in_use: list[Hashable], people: np.ndarray) -> None:
-    """One row for every group and answer is a tally, whatever its spare column is called."""
-    used = people[people.any(axis=1)][:, people.any(axis=0)]
-    spare = [name for name in frame.columns if name not in in_use]
-    if used.size >= _SMALLEST_GRID and (used == 1).all() and len(spare) == 1:
-        values = frame[spare[0]]
-        if values.dtype.kind in "iu" and values.max() > 1:
-            raise DataError(
-                f"Each group has one row for each answer. If {listing(spare)} says how many people "
-                f"each stands for, pass counts={spare[0]!r}; if not, drop that column."
-            )
 
 
 def _find_margin(groups: Groups, people: np.ndarray, answers: pd.Series) -> Any:
@@ -245,7 +229,8 @@ def _finished(
         notes.append(Note("empty groups", f"Left out groups with no answers: {empty}."))
     kept = tuple(groups.labels[at] for at in np.flatnonzero(answered).tolist())
     people, *weighted = (layer[answered] for layer in layers)
-    refuse_no_comparison(kept, people, "The table" if names[1] is None else f"Column {names[1]!r}")
+    where = "The table" if names[1] is None else f"Column {names[1]!r}"
+    refuse_no_comparison(kept, people, where, groups.notes)
     totals, squared = weighted or (people, None)
     answer, group = (None if name is None else str(name) for name in names)
     return Tally(

@@ -52,3 +52,12 @@ def test_each_entry_point_takes_a_polars_frame():
     ours, theirs = (ov.fit("rating ~ temp + contact", data) for data in (polar, wine))
     pd.testing.assert_frame_equal(ours.predict(polar), theirs.predict(wine))
     pd.testing.assert_frame_equal(ours.predict_intervals(polar), theirs.predict_intervals(wine))
+
+
+def test_the_order_in_which_a_pivot_meets_the_answers_is_no_scale():
+    rows = pl.DataFrame({"g": [*"AAAABBBB"], "y": ["yay", "meh", "meh", "ugh"] * 2})
+    table = rows.pivot("y", index="g", values="y", aggregate_function="len")
+    with pytest.raises(ov.DataError, match="order is not known"):
+        ov.compare(table)
+    known = table.rename({"yay": "Good", "meh": "Fair", "ugh": "Poor"})
+    assert ov.compare(known).categories == ("Poor", "Fair", "Good")

@@ -67,8 +67,11 @@ def test_forgotten_counts_are_refused():
         ov.compare(TALLIES, "y", "g")
     with pytest.raises(ov.DataError, match="counts='n'"):
         ov.fit("y ~ g", TALLIES)
+    renamed = TALLIES.rename(columns={"n": "Anzahl"})
     with pytest.raises(ov.DataError, match="counts='Anzahl'"):
-        ov.compare(TALLIES.assign(Anzahl=TALLIES["n"]).drop(columns="n"), "y", "g")
+        ov.compare(renamed, "y", "g")
+    with pytest.raises(ov.DataError, match="counts='Anzahl'"):
+        ov.fit("y ~ g", renamed)
     assert ov.fit("y ~ g", ROWS.assign(n=7)).n == len(ROWS)
 
 

@@ -148,6 +148,7 @@ def test_bad_tables_are_refused(data, cause):
         (people(w=0), {"weights": "w"}, "no weight above 0"),
         (people(weight=1), {"weights": "wieght"}, "Did you mean 'weight'"),
         (people(g="A"), {}, "single group"),
+        (people(g=["AA", "Aa", "aa", "AA"]), {}, "single group.*Joined spellings"),
         (pd.concat([people(), people()["y"]], axis=1), {}, "Several columns"),
         (pd.DataFrame({"y": [1, 2] * 10, "g": range(20)}), {}, "an ID"),
         (pd.DataFrame({"y": 1, "g": range(MAX_GROUPS + 1)}), {}, "limit is 100,000"),
@@ -244,11 +245,22 @@ def test_n_and_all_can_be_answers_or_groups(data, categories):
     assert found.people.tolist() == data[list(categories)].to_numpy().tolist()
 
 
-def test_a_file_whose_rows_add_up_to_100_must_say_that_they_are_people(read_upload):
-    with pytest.raises(DataError, match="column called n"):
-        tally(read_upload("shop,Poor,Fair,Good\nEast,30,40,30\nWest,10,40,50\n"))
-    sized = read_upload("shop,Poor,Fair,Good,n\nEast,30,40,30,100\nWest,10,40,50,100\n")
-    assert tally(sized).people.sum() == 200
+def test_a_hundred_people_a_group_are_the_same_in_a_file(read_upload):
+    found = tally(read_upload("shop,Poor,Fair,Good\nEast,30,40,30\nWest,10,40,50\n"))
+    assert (found.people.sum(), found.notes[0].kind) == (200, "hundreds")
+    sized = tally(read_upload("shop,Poor,Fair,Good,n\nEast,30,40,30,100\nWest,10,40,50,100\n"))
+    assert sized.people.sum() == 200 and "hundreds" not in [note.kind for note in sized.notes]
+
+
+@pytest.mark.parametrize("size", ["Respondents", "Sample size", "count"])
+def test_the_base_of_percentages_is_no_top_answer(size):
+    with pytest.raises(DataError, match="percentages"):
+        tally((table(columns=["Poor", "Fair", "Good"]) * 10).assign(**{size: [412, 388]}))
+
+
+def test_a_name_of_groups_is_no_name_of_people():
+    shops = table(columns=["meh", "fine", "super"]).rename_axis("Shop name") * 3
+    assert tally(shops).people.sum() == 60
 
 
 def test_a_group_may_lack_an_answer_that_the_others_list():

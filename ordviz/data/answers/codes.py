@@ -2,27 +2,40 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ordviz.data.limits import MAX_CATEGORIES
 
+# With more different numbers than 0 to 10 has, a column is more likely a measurement.
+LONGEST_USUAL_SCALE = 11
 _USUAL_MISSING_CODE = re.compile(r"9+\d|6{2,}|7{2,}|8{2,}")
 
 
-def could_be_code(number: float, others: Sequence[float]) -> bool:
+def could_be_code(number: float, others: Iterable[float]) -> bool:
     """Whether a number that is already under suspicion lies where a code would, off the rest."""
-    if not others or min(others) <= number <= max(others):
-        return not others
-    is_usual = number < 0 <= min(others) or (_is_usual_code(number) and number > max(others) + 1)
-    return is_usual or number in standing_apart([number, *others])
+    if not (rest := sorted(others)):
+        return True
+    gap = max(rest[0] - number, number - rest[-1])
+    if gap <= 0 or len(rest) == 1:  # 0 beside 1, or −1 beside 1, is half of the column
+        return gap > 2
+    if len(rest) > LONGEST_USUAL_SCALE and gap > 2 * max(b - a for a, b in pairwise(rest)):
+        return True
+    is_usual = number < 0 <= rest[0] or (_is_usual_code(number) and number > rest[-1] + 1)
+    return is_usual or number in standing_apart([number, *rest])
+
+
+def looks_like_code(number: float) -> bool:
+    """Whether surveys often give a number to "no answer", as they do −1, 9 and 99."""
+    return number in (7, 8, 9) or number in range(-9, 0) or _is_usual_code(abs(number))
 
 
 def standing_apart(numbers: Sequence[float]) -> set[float]:
     """The numbers that look like codes for "no answer" more than like steps of the scale."""
     ordered = sorted(numbers)
     upper = [number for number in ordered if number >= 0]
-    splits = (at for at in range(1, len(upper)) if _are_high_codes(upper[:at], upper[at:]))
+    last = range(1, len(upper))[-LONGEST_USUAL_SCALE:]
+    splits = (at for at in last if _are_high_codes(upper[:at], upper[at:]))
     above = upper[next(splits, len(upper)) :]
     return {*above, *_negative_codes(ordered[: len(ordered) - len(above)])}
 
@@ -48,10 +61,10 @@ def _negative_codes(ordered: list[float]) -> list[float]:
 
 def _far_below(ordered: list[float]) -> list[float]:
     """Codes such as −99 under a scale that is itself partly negative."""
-    for split in range(len(ordered) - 1, 0, -1):
+    for split in range(min(len(ordered) - 1, LONGEST_USUAL_SCALE), 0, -1):
         codes, scale = ordered[:split], ordered[split:]
         is_far = codes[-1] <= -7 and scale[0] - codes[-1] > scale[-1] - scale[0]
-        if is_far and all(code in (-7, -8, -9) or _is_usual_code(-code) for code in codes):
+        if is_far and all(map(looks_like_code, codes)):
             return codes
     return []
 
@@ -73,7 +86,7 @@ def _are_high_codes(scale: list[float], codes: list[float]) -> bool:
         is_full_seven = scale == [1, 2, 3, 4, 5, 6, 7]
         return is_full_seven or gap >= (3 if scale[0] <= 1 else 4)
     if all(_is_usual_code(code) for code in codes):
-        return gap > span and (scale[-1] <= 20 or codes[0] > 100)
+        return gap > span and (scale[-1] <= 20 or 2 * holes < span or codes[0] > 100)
     is_short_scale = len(scale) >= 3 and holes <= 1 and scale[0] <= 1
     return gap > span and len(codes) <= len(scale) and (is_short_scale or gap > 10 * span > 0)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.counting import HOW_PANDAS_BLANKS, HeldAnswers, held_answers
+from ordviz.data.answers.counting import HeldAnswers, held_answers
 from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Ordering
 from ordviz.data.limits import MAX_CATEGORIES
@@ -18,7 +18,6 @@ from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
 NO_ANSWER = "no answer"
-_BLANKED_BY_PANDAS = {"none", "na", "n/a", "null"}
 
 
 @dataclass(frozen=True)
@@ -147,8 +146,8 @@ def code_answers(
             f"{lb.name_of(values)} holds {listing(unplaced)}, which order= does not list. "
             f"Add them to order=, or pass exclude={[*excluded.values(), *unplaced]!r}."
         )
-    if order is not None:
-        _refuse_lost_words(held, [label for step in steps for label in step])
+    if order is not None and (cause := held.lost_word([x for step in steps for x in step])):
+        raise DataError(f"{lb.name_of(values)} may have lost answers: {cause}.")
     left_out = {x: n for x, n in counts.items() if n and keys[x] not in positions}
     if not any(n for label, n in counts.items() if label not in left_out):
         only = f"only {listing(left_out)}" if left_out else "nothing"
@@ -205,20 +204,6 @@ def _found_order(held: HeldAnswers, ranked: list[Any], excluded: list[Any]) -> O
             "them."
         )
     return found
-
-
-def _refuse_lost_words(held: HeldAnswers, stated: list[Any]) -> None:
-    """Raise if ``order=`` ranks a word that nobody gave, where pandas would have left blanks."""
-    if not held.may_have_lost_words:
-        return
-    answered = {lb.key(label) for label, people in held.counts.items() if people}
-    for label in stated:
-        if lb.key(label) in _BLANKED_BY_PANDAS - answered:
-            raise DataError(
-                f"{lb.name_of(held.values)} has {lb.headcount(held.missing)} with a blank and "
-                f"nobody with {label!r}, which order= ranks. {HOW_PANDAS_BLANKS.format(label)}; "
-                "or, if those people gave no answer, drop their rows."
-            )
 
 
 def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int]) -> list[Note]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.codes import LONGEST_USUAL_SCALE
 from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Given, Ordering, find_order, is_alphabetical
 from ordviz.data.answers.scales import known_scale, non_answers
@@ -15,12 +16,9 @@ from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
-HOW_PANDAS_BLANKS = (
-    "pandas reads {!r} as a blank. Read the file with ov.read, or with keep_default_na=False"
-)
+_BLANKED_BY_PANDAS = {"none", "na", "n/a", "null"}
 _SPELLINGS_PER_ANSWER = 8
 _MOST_WORDED_ANSWERS = 25
-_LONGEST_USUAL_SCALE = 11
 
 
 @dataclass(frozen=True)
@@ -34,10 +32,17 @@ class HeldAnswers:
     non_answers: list[Any]
     notes: list[Note]
 
-    @property
-    def may_have_lost_words(self) -> bool:
-        """Whether its blanks could once have been answers. `read` blanks no "None"."""
-        return bool(self.missing) and "file" not in self.values.attrs
+    def lost_word(self, scale: Sequence[Any]) -> str | None:
+        """Why its blanks may be an answer on this scale, if they may. `read` blanks no "None"."""
+        if not self.missing or "file" in self.values.attrs:
+            return None
+        lost = _BLANKED_BY_PANDAS - {lb.key(x) for x, people in self.counts.items() if people}
+        word = next((label for label in scale if lb.key(label) in lost), None)
+        return word and (
+            f"nobody answered {word!r} and some answers are blank, but pandas reads {word!r} as a "
+            "blank. Read the file with ov.read, or with keep_default_na=False; or, if those people "
+            "gave no answer, drop their rows"
+        )
 
     def ordering(self, ranked: list[Any], excluded: Sequence[Any] = ()) -> Ordering:
         """The decision about these of its answers. IDs and free text are refused."""
@@ -45,11 +50,12 @@ class HeldAnswers:
         found = find_order(ranked, given, [*self.non_answers, *excluded])
         if given is not Given.DECLARED:
             self._refuse_non_scale(found)
-        is_unwanted = "none" in map(lb.key, excluded)
-        if found.doubt is None and not is_unwanted and self._lacks_none(ranked, given):
-            cause = HOW_PANDAS_BLANKS.format("None")
-            doubt = f"nobody answered 'None' and some answers are blank, but {cause}"
-            return Ordering(tuple(x for x in found.scale if x in ranked), doubt=doubt)
+        # With no levels declared, "None" is expected wherever the wording has room for it.
+        expected = ranked if given is Given.DECLARED else ["None"]
+        if found.doubt is None and (doubt := self.lost_word(expected)):
+            chosen = [label for label in found.scale if self.counts.get(label)]
+            if chosen and "none" not in map(lb.key, excluded) and known_scale([*chosen, "None"]):
+                return Ordering(tuple(x for x in found.scale if x in ranked), doubt=doubt)
         return found
 
     def _given(self) -> Given:
@@ -62,17 +68,10 @@ class HeldAnswers:
             return Given.NOTHING
         return Given.DECLARED if lb.is_declared(self.values) else Given.LISTED
 
-    def _lacks_none(self, ranked: list[Any], given: Given) -> bool:
-        if not self.may_have_lost_words or (given is Given.DECLARED and "None" not in ranked):
-            return False
-        chosen = [label for label in ranked if self.counts[label]]
-        is_answered = any(lb.key(label) == "none" and n for label, n in self.counts.items())
-        return bool(chosen) and not is_answered and known_scale([*chosen, "None"]) is not None
-
     def _refuse_non_scale(self, found: Ordering) -> None:
         """Catch the IDs and free text of a file too small to pass the limit on categories."""
         counts = self.counts
-        if len(counts) <= _LONGEST_USUAL_SCALE:
+        if len(counts) <= LONGEST_USUAL_SCALE:
             return
         all_differ = max(counts.values()) == 1
         if found.doubt:

@@ -3,22 +3,24 @@
 import io
 import re
 from collections import Counter
-from itertools import pairwise
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.codes import could_be_code, standing_apart, unused_steps
+from ordviz.data.answers.codes import (
+    LONGEST_USUAL_SCALE,
+    could_be_code,
+    standing_apart,
+    unused_steps,
+)
 from ordviz.data.answers.scales import is_scale_wording, non_answers
 from ordviz.data.files.decoding import guess_encoding
 from ordviz.data.files.extras import file_reader
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
-# With more unlabelled values than a 0–10 scale has, a variable is a quantity such as age.
-_MOST_UNLABELLED = 11
 _UNICODE_STATA = re.compile(rb"<stata_dta><header><release>(11[89]|1[2-9]\d)")
 
 
@@ -102,7 +104,7 @@ def _decode(
         labels, valid = {numbers.get(x, x): labels[x] for x in labels}, set(numbers.values())
     labels, unranked = _without_placeholders(labels, valid)
     answers, amounts = (valid & labels.keys()) - unranked, valid - labels.keys()
-    is_quantity = not answers or (not is_text and len(amounts) > _MOST_UNLABELLED)
+    is_quantity = not answers or (not is_text and len(amounts) > LONGEST_USUAL_SCALE)
     if is_quantity:
         valid -= unranked | {code for code in answers if _is_no_amount(code, labels[code], amounts)}
     missing = Counter[Any]()
@@ -149,11 +151,7 @@ def _is_no_amount(code: float, label: str, amounts: set[float]) -> bool:
     So 0 for "No best age" among adults is blanked. "89 or older" and "None" are amounts.
     """
     figures = re.findall(r"\d+", re.sub(r"^-?\d+[.):] |(?<=\d)[,.](?=\d{3})", "", label))
-    if str(code) in figures or is_scale_wording(label):
-        return False
-    ordered = sorted(amounts)
-    widest = max(high - low for low, high in pairwise(ordered))
-    return max(ordered[0] - code, code - ordered[-1]) > 2 * widest or could_be_code(code, ordered)
+    return not (str(code) in figures or is_scale_wording(label)) and could_be_code(code, amounts)
 
 
 def _is_within(code: Any, ranges: list[dict[str, Any]]) -> bool:

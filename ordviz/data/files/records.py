@@ -11,13 +11,13 @@ from ordviz.data.files.cells import typed, whole
 from ordviz.data.files.headers import Layout
 from ordviz.data.files.likeness import is_error
 from ordviz.data.files.previews import without_previews
+from ordviz.data.margins import TOTALS
 from ordviz.errors import listing
 from ordviz.notes import Note
 
 _FOOTNOTE = re.compile(
     r"```|#|\*|©|(sources?|notes?) ?:|(exported|generated|downloaded|end of) ", re.I
 )
-_TOTAL = re.compile(r"((grand )?totals?|sum(me)?|(ins)?gesamt):?", re.I)
 _MOST_FOOTER_ROWS = 200
 
 
@@ -94,10 +94,11 @@ def _footer(body: pd.DataFrame) -> dict[int, str]:
         first = next((cell for cell in cells.values() if isinstance(cell, str)), None)
         if first is None or is_error(first):
             break
+        is_total = first.casefold().removesuffix(":") in TOTALS
         if len(cells) > 1:
-            is_footer = bool(_TOTAL.fullmatch(first)) and _adds_up(body.iloc[:at], cells)
+            is_footer = is_total and _adds_up(body.iloc[:at], cells)
         else:
-            is_footer = bool(_FOOTNOTE.match(first) or _TOTAL.fullmatch(first))
+            is_footer = is_total or bool(_FOOTNOTE.match(first))
         if not is_footer or body.shape[1] == 1:
             break
         footer = {at: first} | footer

@@ -1,6 +1,5 @@
 """Codes for "no value" in a predictor, such as −77, which must never be fitted as numbers."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,12 +8,16 @@ from typing import Any
 import numpy as np
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.codes import could_be_code, standing_apart
-from ordviz.data.answers.scales import is_scale_wording
-from ordviz.data.formulas.columns import MOST_NUMBERED_LEVELS, Column
+from ordviz.data.answers.codes import (
+    LONGEST_USUAL_SCALE,
+    could_be_code,
+    looks_like_code,
+    standing_apart,
+    unused_steps,
+)
+from ordviz.data.formulas.columns import Column
+from ordviz.data.groups import codes_among
 from ordviz.errors import DataError, listing
-
-_USUAL_CODE = re.compile(r"-[1-9]|[789]|-?(9+[6-9]|6{2,}|7{2,}|8{2,})")
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,11 @@ def without_codes(name: str, column: Column, exclusions: Exclusions) -> Column:
         found = [x for x in _numbers(named) if (column.values == x).any()]
         if found and not is_own:
             rest = np.unique(column.values[~np.isin(column.values, found) & ~column.blank])
-            found = [number for number in found if _is_apart(number, rest)]
+            found = [number for number in found if could_be_code(number, rest.tolist())]
         blanked = np.where(np.isin(column.values, found), np.nan, column.values)
         return column._replace(values=blanked, codes=(*column.codes, *found))
-    match = lb.matcher(column.levels)
-    wanted = set(map(match, named))
-    found = [level for level in column.levels if match(level) in wanted]
-    if not is_own:
-        rest = np.unique(_numbers([level for level in column.levels if level not in found]))
-        found = [level for level in found if _is_code(level, rest)]
+    found = lb.named_among(column.levels, named)
+    found = found if is_own else codes_among(column.levels, found)
     places = [column.levels.index(level) for level in found]
     blanked = np.where(np.isin(column.values, places), -1, column.values)
     return column._replace(values=blanked, codes=tuple(found))
@@ -68,21 +67,6 @@ def without_codes(name: str, column: Column, exclusions: Exclusions) -> Column:
 
 def _numbers(labels: Sequence[Any]) -> list[float]:
     return [x for x in map(lb.tidy_answer, labels) if isinstance(x, int | float)]
-
-
-def _is_code(level: Any, numbers: np.ndarray) -> bool:
-    own = _numbers([level])
-    return _is_apart(own[0], numbers) if own else not is_scale_wording(str(level))
-
-
-def _is_apart(number: float, rest: np.ndarray) -> bool:
-    """Farther from these sorted values than any is from the next, or where codes usually are."""
-    if not len(rest):
-        return True
-    gap = max(rest[0] - number, number - rest[-1])
-    if len(rest) == 1:  # 0 beside 1, or −1 beside 1, is half of the column
-        return bool(gap > 2)
-    return bool(gap > np.diff(rest).max() or could_be_code(number, rest.tolist()))
 
 
 def refuse_doubtful_codes(
@@ -106,7 +90,7 @@ def refuse_doubtful_codes(
 def _doubt(
     values: np.ndarray, people: np.ndarray, named: list[float]
 ) -> tuple[list[Any], str] | None:
-    if not any(end in named or _is_usual(end) for end in (values.min(), values.max())):
+    if not any(end in named or looks_like_code(end) for end in (values.min(), values.max())):
         return None
     held = [int(x) if x.is_integer() else x for x in np.unique(values).tolist()]
     apart = _far_codes(held)
@@ -118,33 +102,28 @@ def _doubt(
     gaps = {x: max(rest[0] - x, x - rest[-1]) for x in named if x in held}
     beyond = [x for x, gap in gaps.items() if gap > 0]
     # A scale's code is often its next number. A measurement's never runs on from real values.
-    if any(len(rest) <= MOST_NUMBERED_LEVELS or gaps[x] > len(beyond) for x in beyond):
+    if any(len(rest) <= LONGEST_USUAL_SCALE or gaps[x] > len(beyond) for x in beyond):
         return beyond, "which exclude= names, but close enough to its other values to be real"
     return None
 
 
 def _far_codes(held: list[Any]) -> list[Any]:
     """The usual codes at either end of sorted values, if a wide gap parts them from the rest."""
-    below, above = (len(list(takewhile(_is_usual, side))) for side in (held, reversed(held)))
-    if below == len(held):
-        return []
-    end = len(held) - above
-    splits = range(min(below, len(held) - 2), 0, -1)
-    low = next((at for at in splits if _is_low_code(held[at - 1], held[at : max(end, at + 2)])), 0)
-    for high in range(max(end, low + 2), len(held)):
-        gap, span = held[high] - held[high - 1], held[high - 1] - held[low]
-        if gap > span if held[high] > 9 else held[high] in standing_apart(held[low:]):
-            return held[:low] + held[high:]
-    return held[:low]
+    high = sorted(number for number in standing_apart(held) if number > 0)
+    rest = held[: len(held) - len(high)]
+    # The 8 is a code after 1 to 5, and a dose after 1, 2 and 4.
+    if not all(looks_like_code(x) and (x > 9 or not unused_steps(rest)) for x in high):
+        high, rest = [], held
+    low = list(takewhile(lambda number: number < 0 and looks_like_code(number), rest[:-2]))
+    while low and not _are_far_below(low, rest[len(low) :]):
+        low.pop()
+    return low + high
 
 
-def _is_low_code(number: float, rest: list[Any]) -> bool:
-    gap = rest[0] - number
-    if number > 0 or rest[0] < 0:
-        return number < -9 and gap > rest[-1] - rest[0]
-    # Amounts in the thousands that can be negative would not stop just below 0.
-    return number < -9 or rest[-1] >= 1000 or gap >= 2 * np.diff(rest).max()
-
-
-def _is_usual(number: Any) -> bool:
-    return _USUAL_CODE.fullmatch(str(lb.tidy(number))) is not None
+def _are_far_below(codes: list[Any], rest: list[Any]) -> bool:
+    gap = rest[0] - codes[-1]
+    if rest[0] < 0:
+        return gap > rest[-1] - rest[0]
+    # A change may run on to just below 0. A 0–10 scale does not, nor an amount in thousands.
+    is_scale = rest == [*range(LONGEST_USUAL_SCALE)] and len(codes) < 3
+    return codes[-1] < -9 or is_scale or rest[-1] >= 1000 or gap >= 2 * np.diff(rest).max()

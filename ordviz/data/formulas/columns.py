@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
+from ordviz.data.answers.codes import LONGEST_USUAL_SCALE
 from ordviz.data.answers.scales import is_non_answer
 from ordviz.data.groups import code_groups, compared_groups
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
-# With more different numbers than a 0–10 scale has, a column is more likely a measurement.
-MOST_NUMBERED_LEVELS = 11
 _FIGURE = re.compile(r"[-+$€£]?\d[\d., ]*(e[-+]?\d+|[%€])?")  # such as "1,5" or "$1,200"
 
 
@@ -62,7 +61,7 @@ def _as_numbers(
     count, name = len(pd.unique(numbers)) - 1, listing([values.name])
     way = f"Write C({values.name}) to make each value a level"
     if written := lb.telling_figure([lb.tidy(x) for x in uniques if isinstance(x, str)]):
-        if count > MOST_NUMBERED_LEVELS and "." in written:
+        if count > LONGEST_USUAL_SCALE and "." in written:
             raise DataError(
                 f"{lb.name_of(values)} holds text such as {written!r}, which could be a version "
                 f"or a number. {way}, or else convert the column to numbers."
@@ -77,7 +76,7 @@ def _as_numbers(
     codes = tuple(lb.named_among(others, excluded))
     # Among numbers, "N/A" is a blank: it must not turn an age into a level for each year.
     words = [x for x in others if not (x in codes or is_non_answer(x))]
-    if words and figures > max(MOST_NUMBERED_LEVELS, len(labels) / 2):
+    if words and figures > max(LONGEST_USUAL_SCALE, len(labels) / 2):
         raise DataError(
             f"{lb.name_of(values)} looks like a measurement, but holds {listing(words, 5)}. "
             f"{way}, or else make those cells plain numbers or name them in exclude=."

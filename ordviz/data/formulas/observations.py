@@ -126,8 +126,9 @@ def observe(
     rows = pd.DataFrame(columns, index=pd.RangeIndex(len(position)), copy=False)
     profile, firsts = distinct_rows([plain_values(rows[name]) for name in names], len(rows))
     if counts is None and firsts is not None and 2 * len(firsts) <= len(rows):
-        cells = profile * len(coded.categories) + coded.codes[kept]
-        refuse_uncounted_tallies(data, [answer, weights, *names], np.bincount(cells))
+        width = len(coded.categories)
+        cells = np.bincount(profile * width + coded.codes[kept], minlength=len(firsts) * width)
+        refuse_uncounted_tallies(data, [answer, weights, *names], cells.reshape(-1, width))
     # The copy also cuts the tie to the caller's frame, which may be edited later.
     profiles = (rows if firsts is None else rows.iloc[firsts].reset_index(drop=True)).copy()
     sharing = people if firsts is None else np.bincount(profile, people)

@@ -32,6 +32,10 @@ def scale_of(labels, **options):
         "Muito insatisfeita < Insatisfeita < Indiferente < Satisfeita < Muito satisfeita",
         "Nunca < Raramente < Às vezes < Frequentemente < Sempre",
         "Unfamiliar < Somewhat familiar < Very familiar",
+        "Much worse < Worse < About the same < Better",
+        "Too little < About right < Too much",
+        "Fail < Pass",
+        "Detractor < Passive < Promoter",
         "-- < - < o < + < ++",
     ],
 )

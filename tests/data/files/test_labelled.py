@@ -50,6 +50,12 @@ def test_a_scale_labelled_at_its_ends(spss):
     assert code_answers(spss([1, 2, 4], {1: "low", 5: "top"})).categories == ("low", 2, 3, 4, "top")
 
 
+@pytest.mark.parametrize("labels", ["Better|Worse|Same", "Too little|Too much|About right"])
+def test_a_middle_that_is_coded_last_is_never_the_top(spss, labels):
+    with pytest.raises(ov.DataError, match="disagree"):
+        code_answers(spss([1, 2, 3], dict(enumerate(labels.split("|"), 1))))
+
+
 def test_repeated_labels_stay_apart(spss):
     answers = spss([1, 2, 3], {1: "low", 2: "mid", 3: "mid"})
     assert answers.tolist() == ["low", "mid (2)", "mid (3)"]

@@ -61,6 +61,9 @@ def test_a_blank_mark_is_no_level():
         ([1, 2, 3, 4, 5], [-1]),
         ([0, 1], [99]),
         (list(range(11)), [-9, -8, 98, 99]),
+        (list(range(11)), [-1]),
+        (list(range(18, 26)), [99]),
+        (list(range(-3, 14)), [-999]),
         (AGES, [999]),
         (AGES, [-1]),
         ([-1.7, -0.2, 0.1, 0.8, 2.4], [-99]),
@@ -94,6 +97,9 @@ def test_a_code_is_left_out_if_named_and_else_asked_about(real, codes, formula, 
         [0, 10, 100, 1000],
         [1, 3, 6, 9],
         [7, 8, 9],
+        [0, 1, 2, 4, 8],
+        [9, 19, 29, 99],
+        [-1, 0, 1, 2, 3],
         [88, 96, 97, 98, 99],
         [-9, -4, 2, 11],
     ],
@@ -121,6 +127,11 @@ def test_one_large_household_is_not_taken_for_a_code():
 def test_an_answers_code_that_is_a_real_value_of_a_predictor_stays_there(values, code):
     rows = holding(list(values), y=ROWS["y"].mask(ROWS.index < 20, code))
     assert ov.fit("y ~ v", rows, exclude=[code]).left_out == {code: 20}
+
+
+def test_leaving_out_an_answer_leaves_out_no_level_of_that_name():
+    rows = holding(["No", "Yes"], y=np.resize(["No", "Maybe", "Yes"], len(ROWS)))
+    assert ov.fit("y ~ v", rows, exclude=["No"]).predictors["v"].levels == ("No", "Yes")
 
 
 def test_a_code_next_to_the_real_values_is_asked_about():
