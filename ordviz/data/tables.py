@@ -12,7 +12,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.numbering import is_code
-from ordviz.data.answers.ordering import counts_up, is_sorted, names_a_scale
+from ordviz.data.answers.ordering import counts_up, names_a_scale
 from ordviz.data.answers.scales import is_non_answer, known_scale
 from ordviz.data.column_names import mentions
 from ordviz.data.limits import MAX_CATEGORIES
@@ -120,7 +120,7 @@ def _is_by_frequency(counts: np.ndarray, answers: pd.Index) -> bool:
         return False
 
     def falls(row: np.ndarray) -> bool:
-        return is_sorted((-row[row > 0]).tolist())
+        return bool((np.diff(row[row > 0]) <= 0).all())
 
     if answers.name is not None:
         return falls(counts[0]) or falls(counts.sum(axis=0))

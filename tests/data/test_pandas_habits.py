@@ -17,8 +17,8 @@ ROWS = TALLIES.loc[TALLIES.index.repeat(TALLIES["n"])].reset_index(drop=True).as
 @pytest.mark.parametrize(
     "table",
     [
-        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Gesamt"),
-        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Gesamt").iloc[:-1],
+        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Totaal"),
+        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Totaal").iloc[:-1],
         pd.crosstab([ROWS["g"], ROWS["n"]], ROWS["y"], margins=True),
         ROWS.pivot_table(["n"], "g", "y", "sum"),
         pd.crosstab(ROWS["g"], ROWS["y"]).reset_index().iloc[:, ::-1],

@@ -90,22 +90,13 @@ def _read(match: re.Match[str], decimal: set[str]) -> _Reading | None:
     thousand, bounds = words("thousand"), words("range_words")
     in_thousands = not thousand.isdisjoint(said)
     # The k of "1-5k" is the start's too. That of "500-1k" is not.
-    if in_thousands and (
-        said[0] in thousand if end is None else _shares_multiplier(number, end, thousand, decimal)
-    ):
+    if in_thousands and (number <= (_value(end[1], decimal) or 0) if end else said[0] in thousand):
         number *= 1000
     is_band = bool(match["bound"] or end or in_thousands or re.match(r" ?[+%€£$]", rest))
     is_band |= bool(_THOUSANDS.fullmatch(match["figure"]))
     is_band |= bool(said) and (bounds.issuperset(said[:2]) or bounds.issuperset(said[-2:]))
     unit = frozenset(_singular(word) for word in said if word not in bounds | thousand)
     return _Reading(number + _NUDGES[match["bound"]], unit, is_band)
-
-
-def _shares_multiplier(
-    start: float, end: re.Match[str], thousand: frozenset[str], decimal: set[str]
-) -> bool:
-    has_its_own = lb.key(end[0]).split()[0] in thousand
-    return has_its_own or start <= (_value(end[1], decimal) or 0)
 
 
 def _value(figure: str, decimal: set[str]) -> float | None:

@@ -17,7 +17,6 @@ from ordviz.data.answers.numbering import is_code, leading_numbers
 from ordviz.data.answers.scales import Scale, known_scale, nearest_scale, non_answers
 from ordviz.notes import Note
 
-_MOST_FALLING_BY_CHANCE = 3
 _NO_CLUE = "neither numbers nor wording tell it, and an order by alphabet or frequency is no scale"
 
 
@@ -90,23 +89,13 @@ def is_alphabetical(labels: Sequence[Any]) -> bool:
     if not any(isinstance(label, str | tuple) for label in labels) or counts_up(labels):
         return False
     collations: list[Callable[[Any], Any]] = [
-        lambda label: (isinstance(label, str), label if isinstance(label, int) else str(label)),
+        lambda label: (0, label) if isinstance(label, int | float) else (1, str(label)),
         str,
         lb.key,
         lb.natural_order,
         lambda label: re.sub(r"[\s'-]", "", lb.unaccented(label)),
     ]
-    return any(is_sorted([collate(label) for label in labels]) for collate in collations)
-
-
-def is_sorted(keys: Sequence[Any]) -> bool:
-    """Whether keys never fall; or never rise, if there are too many for that to be chance."""
-    pairs = list(pairwise(keys))
-    try:
-        rises = all(a <= b for a, b in pairs)
-        return rises or (len(keys) > _MOST_FALLING_BY_CHANCE and all(a >= b for a, b in pairs))
-    except TypeError:
-        return False
+    return any(sorted(labels, key=collate) == list(labels) for collate in collations)
 
 
 def counts_up(labels: Sequence[Any]) -> bool:

@@ -73,7 +73,8 @@ def read(
     DataFrame
         Its ``attrs`` hold ``"notes"`` (what was skipped, joined or blanked), ``"questions"`` (the
         full wording, by column), ``"declared_missing"`` (people by column and missing code),
-        ``"file"``, ``"rows"``, a workbook's ``"sheet"`` and a text file's ``"encoding"``.
+        ``"file"``, ``"rows"``, a workbook's ``"sheet"``, a text file's ``"encoding"`` and a
+        labelled file's ``"value_labels"``.
 
     Examples
     --------

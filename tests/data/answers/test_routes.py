@@ -28,7 +28,7 @@ TOLD = [
     [str(number) for number in range(8, 13)],
 ]
 UNTOLD = [["nooit", "zelden", "vaak", "altijd"], ["Never", "1-2 times", "Weekly", "Daily"]]
-UNTOLD += [["Low", "Medium", "High", "Critical"]]
+UNTOLD += [["Low", "Medium", "High", "Critical"], ["F", "D", "C", "B", "A"]]
 ASKED = "asked for the order"
 POLL = ov.compare({"A": [3, 4, 3], "B": [1, 4, 5]})
 
@@ -124,7 +124,6 @@ def test_the_alphabet_and_frequency_are_refused_by_every_route(folder, table):
 
 @given(tables(UNTOLD))
 def test_an_order_that_a_person_chose_is_kept_by_every_route_that_has_one(folder, table):
-    assume(not all(row.is_monotonic_increasing for _, row in table.iterrows()))
     assume(not all(row.is_monotonic_decreasing for _, row in table.iterrows()))
     found = listed(table) + declared(table, folder)
     assert found == [truth(table)] * len(found)
