@@ -169,7 +169,7 @@ def _indexed_by_names(frame: pd.DataFrame) -> pd.DataFrame:
     at = is_text.index(True) if any(is_text) else 0
     rest = frame.iloc[:, np.arange(frame.shape[1]) != at]
     headers = [header for header in rest.columns if not is_total(header)]
-    if not any(is_text) and names_a_scale([frame.columns[0], *headers]):
+    if not any(is_text) and names_a_scale(x for x in frame.columns if not is_total(x)):
         return frame
     if is_text[0] or (len(headers) > 1 and names_a_scale(headers)):
         return rest.set_axis(pd.Index(frame.iloc[:, at]))
@@ -241,7 +241,7 @@ def refuse_sideways(table: CountTable) -> None:
 def refuse_people(table: CountTable) -> None:
     """Raise if the rows may be people, the columns questions, and the cells their answers."""
     headers = table.answers
-    if headers.dtype.kind in "iuf" or _are_declared(headers):
+    if headers.empty or headers.dtype.kind in "iuf" or _are_declared(headers):
         return
     # Questions are numbered too ("1. Food"), so only bare numbers and bands tell of answers.
     labels = [label for label in lb.tidy_answers(headers) if not is_non_answer(label)]

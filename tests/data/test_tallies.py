@@ -89,6 +89,7 @@ def test_a_rollup_total_is_not_a_group():
         table(columns=["None of it", "Some", "All"]),
         table([[3, 4, 0], [1, 4, 5], [0, 0, 3]], index=["A", "B", "a "]),
         pd.DataFrame(BASE),
+        table().assign(Total=10).iloc[:, ::-1].reset_index(drop=True),
         {"A": {"x": 3, "m": 4, "a": 3}, "B": {"x": 1, "m": 4, "a": 5}},
     ],
 )
@@ -127,6 +128,7 @@ def test_a_hundred_people_a_group_are_counts_with_a_caution():
         (table().iloc[:1], "single group"),
         (table().iloc[:0], "empty"),
         (people(), "name the columns"),
+        (people()[["g"]], "no answers"),
         ({"A": [1, 2], "B": [1, 2, 3]}, "'A' has 2 and 'B' has 3"),
         ({"A": 1, "B": 2}, "list of counts"),
         ("poll.csv", "ov.read"),

@@ -47,7 +47,9 @@ def read_spreadsheet(
     _fill_down(rows, merged, layout.first_person)
     people = {at: rows[at] for at in range(layout.first_person, len(rows)) if rows[at]}
     body = pd.DataFrame(list(people.values()), dtype=object)
-    texts = ([x for x in cells if isinstance(x, str)] for cells in body[:SAMPLE_ROWS].T.to_numpy())
+    # A stored fraction has no mark to show, but a stored 950 is as telling as a typed one.
+    sample = (map(lb.tidy, cells) for cells in body[:SAMPLE_ROWS].T.to_numpy())
+    texts = ([str(x) for x in cells if isinstance(x, str | int)] for cells in sample)
     frame = tidy_table(body, layout, *decimal_mark(texts, "", decimal))
     spans = book.outlines[name].hidden
     if hidden := [at + 1 for span in spans for at in span[: len(rows)] if at in people]:

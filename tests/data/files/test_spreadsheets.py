@@ -47,6 +47,13 @@ def test_numbers_typed_as_text():
     assert frame["mood"].tolist() == [1, 2, 3]
 
 
+def test_thousands_typed_as_text_among_numbers_are_asked_about():
+    upload = workbook(Data=[["mood", "pay"], [1, "2.000"], [2, 950], [1, "1.200"]])
+    with pytest.raises(ov.DataError, match="decimal=',' if not"):
+        ov.fit("mood ~ pay", ov.read(upload))
+    assert ov.read(upload, decimal=",")["pay"].tolist() == [2000, 950, 1200]
+
+
 def test_counts_under_a_merged_header():
     rows = [["Team", "Stars"], [None, 1, 2, 3], ["A", 3, 4, 3], ["B", 1, 4, 5]]
     assert ov.compare(ov.read(workbook(Data=rows))).counts.loc["B"].tolist() == [1, 4, 5]
