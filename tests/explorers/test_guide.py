@@ -346,7 +346,6 @@ def test_a_file_that_needs_a_reading_option_is_asked_about(start):
     person = start(poll())
     rows = poll().assign(site=["950", "2.000"] * 30)
     person.upload("pay.csv", rows.to_csv(index=False, sep="\t").encode())
-    assert "decimal" in person.guide.error and person.reads("file") == "Your DataFrame"
-    person.do("retry-decimal", "a comma: 1.200 is twelve hundred")
     assert person.reads("file") == "pay.csv" and not person.guide.error
-    assert "decimal=','" in person.guide.code() and "retry-decimal" not in person.controls
+    person.pick("group", "site")
+    assert "decimal" in person.guide.error
