@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from ordviz.course.question import Question
     from ordviz.course.quiz import Quiz
     from ordviz.data.datasets import dataset
+    from ordviz.data.design.reading import default_design
     from ordviz.data.files.reading import read
     from ordviz.errors import DataError, FitError
     from ordviz.explorers.explore import explore, upload
     from ordviz.models.comparison.model import Comparison, compare
+    from ordviz.models.paired import Paired, paired
     from ordviz.models.regression.model import Regression, fit
     from ordviz.models.regression.stated import StatedRegression
     from ordviz.models.scenario import Scenario
@@ -34,6 +36,7 @@ _HOMES = {
     "DataError": "errors",
     "Exercise": "course.exercise",
     "FitError": "errors",
+    "Paired": "models.paired",
     "Question": "course.question",
     "Quiz": "course.quiz",
     "Regression": "models.regression.model",
@@ -42,8 +45,10 @@ _HOMES = {
     "StatedRegression": "models.regression.stated",
     "compare": "models.comparison.model",
     "dataset": "data.datasets",
+    "default_design": "data.design.reading",
     "explore": "explorers.explore",
     "fit": "models.regression.model",
+    "paired": "models.paired",
     "plot": "views.plot",
     "read": "data.files.reading",
     "report": "pages.report",
@@ -55,6 +60,7 @@ __all__ = [
     "DataError",
     "Exercise",
     "FitError",
+    "Paired",
     "Question",
     "Quiz",
     "Regression",
@@ -62,8 +68,10 @@ __all__ = [
     "StatedRegression",
     "compare",
     "dataset",
+    "default_design",
     "explore",
     "fit",
+    "paired",
     "plot",
     "read",
     "report",

@@ -2,18 +2,22 @@
 
 An estimate is where the weighted scores add up to 0, so it errs by that sum over the information.
 With no weights the sum's variance is the information itself. With survey weights it is the
-`scatter` of the scores, and the covariance is a sandwich: inverse × scatter × inverse.
+`scatter` of the scores, and the covariance is a sandwich: inverse × scatter × inverse. With
+clusters or strata the sandwich is the same, and the scatter is that of the clusters' sums.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ordviz.core.algebra.arrow import ArrowCovariance
-from ordviz.core.arrays import Flags, Floats
+from ordviz.core.algebra.arrow import Arrow, ArrowCovariance
+from ordviz.core.arrays import Flags, Floats, Integers
 from ordviz.core.newton import Optimum
+
+if TYPE_CHECKING:
+    from ordviz.core.clusters.clustering import Clustering
 
 # Intervals from a sandwich that rests on m people are as wide as Student's once its variance has
 # about 3.5/m of itself added. From 200 people up nothing is, so large surveys match R throughout.
@@ -30,19 +34,42 @@ class Sample:
     totals: Floats
     squares: Floats
     weighted: bool
+    clustering: "Clustering | None" = None
+    # Where a regression follows some clusters closely, `clustering` makes up for it. Then:
+    unboosted: "Clustering | None" = None  # the clusters as R takes them
+    unseen: Floats | None = None  # like `squares`, for clusters whose noise is absorbed whole
 
     @classmethod
-    def of(cls, people: Floats, sums: tuple[Floats, Floats] | None = None) -> "Sample":
+    def of(
+        cls,
+        people: Floats,
+        sums: tuple[Floats, Floats] | None = None,
+        clustering: "Clustering | None" = None,
+    ) -> "Sample":
         """With any weights rescaled to a mean of 1, since only their ratios matter."""
         if sums is None:
-            return cls(people, people, people, False)
+            return cls(people, people, people, False, clustering)
         unit = sums[0].sum() / people.sum()
-        return cls(people, sums[0] / unit, sums[1] / unit**2, True)
+        return cls(people, sums[0] / unit, sums[1] / unit**2, True, clustering)
 
     def mapped(self, change: Callable[[Floats], Floats]) -> "Sample":
-        """The sample of the cells that `change` picks from each array."""
+        """The sample of the cells that `change` picks from each array, without its clusters."""
         sums = (change(self.totals), change(self.squares)) if self.weighted else None
         return Sample.of(change(self.people), sums)
+
+    @property
+    def has_likelihood(self) -> bool:
+        """Whether the answers are independent and count alike, as the likelihood takes them to."""
+        return not self.weighted and self.clustering is None
+
+    @property
+    def df(self) -> float:
+        """The degrees of freedom of an error."""
+        return np.inf if self.clustering is None else self.clustering.df
+
+    def caution(self, *groups: Integers) -> tuple[Floats | float, Floats | float]:
+        """A factor on the errors of these groups' figures, or pairs', and their own `df`."""
+        return (1.0, np.inf) if self.clustering is None else self.clustering.caution(*groups)
 
     @property
     def effective_size(self) -> Floats:
@@ -71,14 +98,21 @@ def padding(effective_size: Floats) -> Floats:
 def covariances(
     optimum: Optimum[Any], sample: Sample, leverage: Callable[[Floats], Floats]
 ) -> tuple[ArrowCovariance, ArrowCovariance]:
-    """The estimates' covariance as R gives it, and as intervals need it. Only weights part them.
+    """The estimates' covariance as R gives it, and as intervals need it.
 
     `leverage` takes sums of squared weights to 1 over the effective size behind each cell's fit.
     """
     assert optimum.information is not None
     inverse, point = optimum.information.covariance, optimum.point
-    if not sample.weighted:
+    if sample.has_likelihood:
         return (inverse(),) * 2
+    if sample.clustering is not None:
+        plain, kept = map(Arrow.dense, sample.clustering.scatter(scores := point.cell_scores()))
+        if sample.unboosted is not None:
+            plain = Arrow.dense(sample.unboosted.scatter(scores)[0])
+        if sample.unseen is not None:
+            kept += point.information(False, sample.unseen)
+        return inverse(plain), inverse(kept)
     people = sample.people.sum()
     filling = point.scatter(sample.squares * people / max(people - 1, 1))
     noise = leverage(sample.squares)

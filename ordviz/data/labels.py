@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 from unicodedata import combining, normalize
 
 import numpy as np
@@ -13,6 +13,9 @@ import pandas as pd
 
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
+
+Unit = Literal["person", "answer", "rating"]
+PLURALS: dict[Unit, str] = {"person": "people", "answer": "answers", "rating": "ratings"}
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)")
 _INVISIBLE = "\0\x1a\u200b\ufeff "
@@ -238,9 +241,9 @@ def name_of(values: pd.Series) -> str:
     return "The column" if values.name is None else f"Column {listing([values.name])}"
 
 
-def headcount(people: float) -> str:
-    """The words "1 person" or "1,200 people"."""
-    return "1 person" if people == 1 else f"{people:,.0f} people"
+def headcount(n: float, unit: Unit = "person") -> str:
+    """The words "1 person", "1,200 people" or "72 ratings"."""
+    return f"1 {unit}" if n == 1 else f"{n:,.0f} {PLURALS[unit]}"
 
 
 def column(frame: pd.DataFrame, name: Hashable, role: str) -> pd.Series:

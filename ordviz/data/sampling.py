@@ -39,7 +39,10 @@ class RowSizes:
 
 
 def row_sizes(
-    frame: pd.DataFrame, counts: Hashable | None = None, weights: Hashable | None = None
+    frame: pd.DataFrame,
+    counts: Hashable | None = None,
+    weights: Hashable | None = None,
+    unit: lb.Unit = "person",
 ) -> RowSizes:
     """Check the columns named by `counts` and `weights`. A row that lacks either is left out.
 
@@ -73,7 +76,7 @@ def row_sizes(
         each = each / each.max()  # so that their squares neither vanish nor overflow
     weightless = int(people[each == 0].sum())
     if weightless:
-        text = f"Left out {lb.headcount(weightless)} whose weight is missing or 0."
+        text = f"Left out {lb.headcount(weightless, unit)} whose weight is missing or 0."
         notes.append(Note("left out", text))
     return RowSizes(people * (each > 0), each, notes, {NO_WEIGHT: weightless} if weightless else {})
 

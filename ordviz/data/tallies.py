@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import NO_ANSWER, CodedAnswers, code_answers
 from ordviz.data.answers.counting import HeldAnswers, held_answers
+from ordviz.data.design.reading import DEFAULT, NO_CLUSTER, Cluster, Plan, Units, plan_design
+from ordviz.data.design.wording import Design
 from ordviz.data.groups import Groups, compared_groups, refuse_no_comparison
 from ordviz.data.margins import is_total
 from ordviz.data.provenance import Provenance, of_rows, of_table
@@ -19,6 +21,15 @@ from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
 NO_GROUP = "no group"
+
+
+class ClusteredRows(NamedTuple):
+    """The rows that a tally counts, where their errors need more than the tally."""
+
+    units: Units
+    cell: np.ndarray  # group × K + category
+    people: np.ndarray
+    weights: np.ndarray | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,8 @@ class Tally:
         Group → reason → people, with the reasons of `left_out`. It holds each group that lost
         someone, even if nobody is left in it. People with no group are in `left_out` alone.
     provenance : Provenance
+    design : Design
+    rows : ClusteredRows, or None if the rows are independent
     """
 
     groups: tuple[Any, ...]
@@ -55,6 +68,8 @@ class Tally:
     group_name: str | None
     left_out_by_group: dict[Any, dict[Any, int]] = field(default_factory=dict)
     provenance: Provenance = field(default_factory=Provenance, kw_only=True)
+    design: Design = field(default=Design(), kw_only=True)
+    rows: ClusteredRows | None = field(default=None, kw_only=True)
 
 
 def tally(
@@ -66,6 +81,8 @@ def tally(
     exclude: Iterable[Any] | None = None,
     counts: Hashable | None = None,
     weights: Hashable | None = None,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable | None = None,
 ) -> Tally:
     """Count each group's answers.
 
@@ -78,6 +95,8 @@ def tally(
         As in `code_answers`.
     counts, weights : str, optional
         The columns that hold each row's number of people, and their survey weight.
+    cluster, strata : optional
+        As in `compare`.
 
     Examples
     --------
@@ -91,18 +110,20 @@ def tally(
             "To load a file, use ov.read(path); for grouped value_counts(), add .unstack()."
         )
     exclude = lb.several(exclude)
-    if answer is None and group is None and counts is None and weights is None:
+    is_plain = strata is None and (cluster is None or cluster is DEFAULT)
+    if is_plain and answer is None and group is None and counts is None and weights is None:
         return replace(_from_table(data, order, exclude), provenance=of_table(data))
     if answer is None or group is None:
         raise DataError(
             "Name both the answer column and the group column: compare(data, answer, group). "
-            "A table of counts takes neither, and no counts= or weights=."
+            "A table of counts takes neither, and no counts=, weights=, cluster= or strata=."
         )
     frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
     answers, groups = lb.column(frame, answer, "answer"), lb.column(frame, group, "group")
     if answers.name == groups.name:
         raise DataError(f"{lb.name_of(answers)} is both answer and group. Choose two columns.")
-    counted = _from_rows(frame, answers, groups, order, exclude, counts, weights)
+    plan = plan_design(frame, cluster, strata, [answers.name, groups.name, counts, weights])
+    counted = _from_rows(frame, answers, groups, order, exclude, counts, weights, plan)
     return replace(counted, provenance=of_rows(frame, answers.name, groups.name, counts, weights))
 
 
@@ -114,30 +135,47 @@ def _from_rows(
     exclude: list[Any],
     counts: Hashable,
     weights: Hashable,
+    plan: Plan,
 ) -> Tally:
-    sizes, groups = row_sizes(frame, counts, weights), compared_groups(names, exclude)
-    people, notes = sizes.people, list(sizes.notes)
+    plan, about_design = plan.apart_from(names.name)
+    weighed, groups = row_sizes(frame, counts, weights, plan.unit), compared_groups(names, exclude)
+    sizes = plan.without_blanks(weighed)
+    people, notes = sizes.people, [*sizes.notes, *about_design]
     if counts is not None and (total := _find_margin(groups, people, answers)):
         people = people * (groups.codes != groups.labels.index(total))
         notes.append(Note("totals", f"Left out {total!r}, which is the sum of the other groups."))
         groups = groups.without([total])
     # People with no group are set aside first, so that the other notes count only the rest.
     groupless = int(people[groups.codes < 0].sum())
-    is_plain = counts is None and weights is None and not groupless
+    is_plain = counts is None and weights is None and not groupless and sizes is weighed
     grouped = None if is_plain else people * (groups.codes >= 0)
-    coded = code_answers(answers, order=order, exclude=exclude, people=grouped)
+    coded = code_answers(answers, order=order, exclude=exclude, people=grouped, unit=plan.unit)
     amounts = [people]
     if sizes.weights is not None:
         amounts += [people * sizes.weights**power for power in (1, 2)]
     said = _add_up(groups, coded.held, amounts)
     layers, lost = [_on_scale(layer, coded) for layer in said], _off_scale(said[0], groups, coded)
     if counts is None:
-        refuse_uncounted_tallies(frame, [answers.name, names.name, weights], layers[0])
+        refuse_uncounted_tallies(frame, [answers.name, names.name, weights, *plan.given], layers[0])
     if NO_WEIGHT in sizes.left_out:
-        weightless = row_sizes(frame, counts).people - sizes.people
+        weightless = row_sizes(frame, counts).people - weighed.people
         _add_reason(lost, groups, NO_WEIGHT, np.bincount(groups.codes + 1, weightless)[1:])
+    if NO_CLUSTER in sizes.left_out:
+        nameless = np.bincount(groups.codes + 1, weighed.people - sizes.people)[1:]
+        _add_reason(lost, groups, NO_CLUSTER, nameless)
     coded = replace(coded, notes=coded.notes + notes, left_out=coded.left_out | sizes.left_out)
-    return _finished(groups, coded, layers, groupless, lost, (answers.name, names.name))
+    both = answers.name, names.name
+    counted = _finished(groups, coded, layers, groupless, lost, both, plan.unit)
+    if plan.is_empty:
+        return replace(counted, design=Design(plan.unit))
+    used = np.flatnonzero((coded.codes >= 0) & (groups.codes >= 0) & (people > 0))
+    group = (layers[0].any(axis=1).cumsum() - 1)[groups.codes[used]]
+    design, units = plan.among(used, people[used], group)
+    cell = group * len(coded.categories) + coded.codes[used]
+    each = None if sizes.weights is None else sizes.weights[used]
+    return replace(
+        counted, design=design, rows=units and ClusteredRows(units, cell, people[used], each)
+    )
 
 
 def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -217,12 +255,13 @@ def _finished(
     groupless: int,
     lost: dict[Any, dict[Any, int]],
     names: tuple[Hashable, Hashable],
+    unit: lb.Unit = "person",
 ) -> Tally:
     """The tally of the groups that answered. `layers` are people, then any weights and squares."""
     notes, left_out = [*coded.notes, *groups.notes], dict(coded.left_out)
     if groupless:
         left_out[NO_GROUP] = groupless
-        notes.append(Note("left out", f"Left out {lb.headcount(groupless)} with no group."))
+        notes.append(Note("left out", f"Left out {lb.headcount(groupless, unit)} with no group."))
     answered = layers[0].any(axis=1)
     if not answered.all():
         empty = listing(groups.labels[at] for at in np.flatnonzero(~answered))

@@ -1,10 +1,26 @@
 """Python source for values, in which a label can only ever be a literal."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from typing import Any
 
 import numpy as np
 import pandas as pd
+
+# Stands for rows that are not written out. It takes the source of a list of column names.
+DATA_NEEDED = (
+    "# The rows are not written out. First load the DataFrame that was fitted as `data`.\n"
+    "# It needs the columns {}.\ndata"
+)
+
+
+def own_labels(given: Any) -> Any:
+    """Labels in fresh lists, so that neither an edit nor a spent iterator changes them later."""
+    if isinstance(given, Set):
+        return frozenset(given)  # which has no order still, for a reader to refuse
+    if isinstance(given, tuple):
+        return tuple(map(own_labels, given))
+    return list(map(own_labels, given)) if pd.api.types.is_list_like(given) else given
 
 
 def literal(value: object) -> str:
@@ -22,7 +38,7 @@ def literal(value: object) -> str:
         return float.__repr__(value) if math.isfinite(value) else f"float('{float(value)}')"
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
+    if isinstance(value, list | frozenset):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, tuple):
         return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"

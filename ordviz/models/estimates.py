@@ -9,7 +9,7 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.checks.evidence import Evidence
-from ordviz.core.intervals import normal_p, wald_interval
+from ordviz.core.intervals import two_sided_p, wald_interval
 from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number
 
@@ -29,6 +29,8 @@ class WinProbability(Displayable):
         The probability, its standard error and its interval.
     win, tie, loss : float
         How the pairs divide. Latent values never tie.
+    p : float
+        For the two-sided test against 0.5. It is under 1 − `level` when the interval excludes 0.5.
 
     Examples
     --------
@@ -46,6 +48,7 @@ class WinProbability(Displayable):
     upper: float
     level: float
     tie: float = 0.0
+    p: float = np.nan
 
     @property
     def win(self) -> float:
@@ -65,7 +68,17 @@ class WinProbability(Displayable):
     @property
     def win_odds(self) -> float:
         """Wins over losses, with ties shared between them."""
-        return np.inf if self.estimate == 1 else self.estimate / (1 - self.estimate)
+        return _odds(self.estimate)
+
+    @property
+    def cliffs_delta_interval(self) -> tuple[float, float]:
+        """The lower and upper limit of `cliffs_delta`."""
+        return 2 * self.lower - 1, 2 * self.upper - 1
+
+    @property
+    def win_odds_interval(self) -> tuple[float, float]:
+        """The lower and upper limit of `win_odds`."""
+        return _odds(self.lower), _odds(self.upper)
 
     def __float__(self) -> float:
         return self.estimate
@@ -73,12 +86,21 @@ class WinProbability(Displayable):
     def _sections(self) -> list[str | pd.DataFrame]:
         if np.isnan(self.estimate):
             return [self.description, 'It has no estimate: see the notes, or use scale="observed".']
+        p = "p < 0.0001" if self.p < 1e-4 else f"p = {self.p:.4f}"
+        delta = " to ".join(f"{limit:z.4f}" for limit in self.cliffs_delta_interval)
+        odds = " to ".join(map(format_number, self.win_odds_interval))
         return [
             self.description,
             f"{self.estimate:.4f} ({percent(self.level)} interval {self.lower:.4f} to "
-            f"{self.upper:.4f})\nWin {self.win:.1%}, tie {self.tie:.1%}, loss {self.loss:.1%}. "
-            f"Cliff's δ {self.cliffs_delta:z.4f}, win odds {format_number(self.win_odds)}.",
+            f"{self.upper:.4f}), {p}\n"
+            f"Win {self.win:.1%}, tie {self.tie:.1%}, loss {self.loss:.1%}. "
+            f"Cliff's δ {self.cliffs_delta:z.4f} ({delta}), "
+            f"win odds {format_number(self.win_odds)} ({odds}).",
         ]
+
+
+def _odds(chance: float) -> float:
+    return np.inf if chance == 1 else chance / (1 - chance)
 
 
 def percent(level: float) -> str:
@@ -132,19 +154,23 @@ def estimate_table(
     level: float,
     test: bool = False,
     padded: Floats | None = None,
+    df: float = np.inf,
 ) -> pd.DataFrame:
     """Estimates with Wald intervals, and with z and p where a test against 0 means something.
 
-    The intervals and p come from the `padded` errors, if there are any.
+    The intervals and p come from the `padded` errors, if there are any, and from t on `df`.
     """
     se = np.where(np.isfinite(estimate), se, np.nan)
     # An effect with no error is one that the data say nothing of, as on an answer nobody chose.
     is_known = se > 0 if test else se >= 0
     known = np.where(is_known, se if padded is None else padded, np.nan)
-    figures = estimate, se, *wald_interval(estimate, known, level)
+    figures = estimate, se, *wald_interval(estimate, known, level, df)
     columns = dict(zip(INTERVAL_COLUMNS, figures, strict=True))
     if test:
-        columns |= {"z": estimate / np.where(is_known, se, np.nan), "p": normal_p(estimate / known)}
+        columns |= {
+            "z": estimate / np.where(is_known, se, np.nan),
+            "p": two_sided_p(estimate / known, df),
+        }
     return pd.DataFrame(columns, index=index)
 
 

@@ -1,5 +1,5 @@
 # The R side of fits.py, which passes a folder of CSV files. Prints "name seconds" lines.
-suppressMessages({library(ordinal); library(rms)})
+suppressMessages({library(ordinal); library(rms); library(sandwich); library(survey)})
 folder <- commandArgs(trailingOnly = TRUE)[1]
 
 read <- function(name) {
@@ -35,3 +35,15 @@ for (link in c("probit", "logit")) {
   report(paste0("clm_scale_", link), function() clm(ten, scale = ~ x0 + x1, data = long, link = link))
 }
 report("clm_wine", function() clm(y ~ temp + contact, data = wine))
+
+lectures <- read("lectures")
+report("clm_clustered", function() {
+  model <- clm(y ~ service, data = lectures, link = "probit")
+  vcovCL(model, cluster = lectures[c("lecturer", "student")], type = "HC0")
+})
+if (file.exists(file.path(folder, "nhanes.csv"))) {
+  nhanes <- read("nhanes")
+  report("svyolr", function() {
+    svyolr(y ~ race + sex, svydesign(~psu, strata = ~stratum, weights = ~weight, nest = TRUE, data = nhanes))
+  })
+}

@@ -1,7 +1,7 @@
 """Fits, beside R and statsmodels
 
-R needs the packages ordinal and rms. Rscript is found on PATH or in ORDVIZ_RSCRIPT; without it,
-the rows that need R say so.
+R needs the packages ordinal, rms, sandwich and survey. Rscript is found on PATH or in
+ORDVIZ_RSCRIPT; without it, the rows that need R say so. The survey's row needs ORDVIZ_CHECK_DATA.
 """
 
 import os
@@ -116,6 +116,24 @@ def fit_lines(long, wine, r):
     yield faster("`fit` on wine", on_wine, {"statsmodels": statsmodels(small, wine, "logit")}, 1)
 
 
+def design_frames():
+    frames = {"lectures": ov.dataset("lectures").rename(columns={"rating": "y"})}
+    if folder := os.environ.get("ORDVIZ_CHECK_DATA"):
+        survey = pd.read_csv(Path(folder) / "nhanes.csv")
+        frames["nhanes"] = survey.rename(columns={"age_band": "y"})
+    return frames
+
+
+def design_lines(frames, r):
+    ours = seconds(lambda: ov.fit("y ~ service", frames["lectures"]).coefficients)
+    peer = {"clm and vcovCL": r.get("clm_clustered")}
+    yield faster("`fit` on lectures, clustered two ways", ours, peer, 10)
+    if "nhanes" in frames:
+        design = {"link": "logit", "weights": "weight", "cluster": "psu", "strata": "stratum"}
+        ours = seconds(lambda: ov.fit("y ~ race + sex", frames["nhanes"], **design).coefficients)
+        yield faster("`fit` on NHANES, with its design", ours, {"svyolr": r.get("svyolr")}, 10)
+
+
 def afterwards_lines(name, formula, data, predictor, a, b):
     """Each on a fresh fit, so that nothing remembered from an earlier run is timed."""
     uses = {
@@ -144,9 +162,11 @@ def lines():
     counts = table.stack().rename_axis(["g", "y"]).reset_index(name="n")
     rows = counts.loc[counts.index.repeat(counts["n"]), ["g", "y"]].sample(frac=1, random_state=0)
     long, wine = long_table(100_000), ov.dataset("wine").rename(columns={"rating": "y"})
-    r = time_r({"counts": counts, "rows": rows, "long": long, "wine": wine})
+    designs = design_frames()
+    r = time_r({"counts": counts, "rows": rows, "long": long, "wine": wine, **designs})
     yield from compare_lines(table, rows, r)
     yield from fit_lines(long, wine, r)
+    yield from design_lines(designs, r)
     health = "health ~ age + sex + degree", ov.dataset("health")
     yield from afterwards_lines("health (8,992 rows)", *health, "age", 70, 30)
     yield from afterwards_lines("100,000 × 10", FORMULA, long, "x0", 1, 0)

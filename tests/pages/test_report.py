@@ -244,11 +244,40 @@ def test_people_left_out_and_weights_are_told_and_rows_are_not():
 def test_a_thousand_groups_fold_away():
     ratings = ov.dataset("lectures")
     page = Page(ov.compare(ratings, "rating", "lecturer"))
-    assert "73,421 people in 1,128 groups" in page.text and "1,127 comparisons" in page.text
+    assert "73,421 ratings from 2,972 students, in 1,128 groups" in page.text
+    assert "1,127 comparisons" in page.text
     largest = ratings["lecturer"].value_counts().index[:2]
     assert any(f"Every group against lecturer {lecturer} " in page.text for lecturer in largest)
     assert page.tags.count("details") == 2 and page.tags.count("tr") > 2 * 1127
     assert len(page.source) < 1_500_000
+
+
+def test_repeated_answers_are_not_people_and_the_intervals_allow_for_them():
+    trial = ov.dataset("arthritis").assign(
+        patient=lambda rows: "Private" + rows.patient.astype(str)
+    )
+    page = Page(ov.compare(trial, "score", "treatment"))
+    assert "888 answers from 301 patients, in 2 groups" in page.text
+    assert "Of 906 answers, 18 (2%) are not in the comparison: 18 had a blank" in page.text
+    assert "when they share a value of 'patient'" in page.text and "Private" not in page.source
+    assert "52.6% to 62.8%" in page.text  # R's 0.5779 ± 1.97 × 0.02595, by Wilson's method
+    ignored = Page(ov.compare(trial, "score", "treatment", cluster=None))
+    assert "The intervals ignore that" in ignored.text
+
+
+def test_no_wine_is_called_a_person():
+    page = Page(ov.compare(ov.dataset("wine"), "rating", "temp"))
+    prose = re.sub(r"<svg.*?</svg>", "", page.source, flags=re.DOTALL)
+    assert "72 ratings from 9 judges" in page.text
+    assert not re.search(r"(\d|random) (people|person)|People", prose)
+
+
+def test_a_group_in_one_cluster_is_told():
+    rows = ov.dataset("arthritis").assign(site=lambda rows: rows.patient % 8)
+    rows["arm"] = rows.treatment.mask(rows.site == 0, "pilot")
+    page = Page(ov.compare(rows, "score", "arm", cluster="site"), pair=["pilot", "drug"])
+    assert "Groups in one cluster" in page.text and "has no interval" in page.text
+    assert "nan" not in page.text.split()
 
 
 def test_labels_stay_text_and_nothing_is_fetched():

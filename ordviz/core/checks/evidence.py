@@ -16,6 +16,7 @@ from ordviz.core.arrays import Flags, Floats, Integers
 LOCATION_EXCESS, SPREAD_EXCESS = 0.75, 2.0
 # In SDs of the statistic: an excess that leaves a 5% test under 7%, and the most to correct for.
 _SLIGHT_DRIFT, _MOST_DRIFT = 0.12, 0.75
+_FEWEST_DF = 4
 
 
 @dataclass(frozen=True)
@@ -64,3 +65,20 @@ def score_test(statistic: float, df: int, mean: float, square: float, weighted: 
     if weighted:
         return Evidence(float(statistic / mean), df, p, "robust score")
     return Evidence(float(statistic), df, p, "score")
+
+
+def clustered_test(
+    statistic: float, df: int, sums: tuple[float, float], design_df: float, df_each: float
+) -> Evidence:
+    """The same correction, from the `sums` of the design effects and of their squares.
+
+    Those rest on `design_df` clusters in all, which biases the second, and on `df_each` for each
+    effect, which makes the statistic an F (Thomas and Rao).
+    """
+    total, squares = sums
+    if design_df < _FEWEST_DF or not total > 1e-9 * df:
+        return Evidence(df=df, note="There are too few clusters for a p value.")
+    squares = (squares - total**2 / design_df) / (1 + 1 / design_df)
+    equal_effects = total**2 / max(squares, total**2 / df)
+    p = float(special.fdtrc(equal_effects, equal_effects * df_each, statistic / total))
+    return Evidence(float(statistic * df / total), df, p, "clustered score")

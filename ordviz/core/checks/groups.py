@@ -4,8 +4,9 @@ Each group's own μ and σ bias a test a little. Over many small groups that add
 test's noise does, so the smallest groups are set aside until it is harmless.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ordviz.core.arrays import Flags, Floats
 from ordviz.core.checks.evidence import (
     SPREAD_EXCESS,
     Evidence,
+    clustered_test,
     is_slight,
     is_testable,
     ratio_test,
@@ -24,6 +26,8 @@ from ordviz.core.links import Link
 from ordviz.core.variance import Sample
 
 _SATURATED = Evidence(0.0, note="The fit is saturated, so it cannot test the link.")
+# The design effects of a larger table are added up along so many random directions.
+_MOST_EXACT_CELLS, _PROBES = 600, 48
 _NO_SPREADS = Evidence(note="Fewer than two groups have a spread of their own to compare.")
 
 
@@ -33,7 +37,7 @@ def equal_spreads(link: Link, sample: Sample) -> Evidence:
     own = _Placed(link, sample, large, equal_variance=False)
     if len(own.counts) < 2:
         return _NO_SPREADS
-    if not own.is_evenly_weighted:
+    if not own.has_likelihood:
         shared = _Placed(link, sample, large, equal_variance=True)
         return shared.noted(shared.spread_score()) if len(shared.counts) > 1 else _NO_SPREADS
     shared_shares = fit_groups(link, Sample.of(own.counts), equal_variance=True)[1]
@@ -53,10 +57,12 @@ def fit_to_table(link: Link, sample: Sample, equal_variance: bool) -> Evidence:
         return _SATURATED
     # Each cell adds about 1/(6 × its expected count) to a likelihood ratio (Williams).
     excess = float((fit.unabsorbed / (6 * fit.expected)).sum())
-    if fit.is_evenly_weighted and is_slight(df, excess):
+    if fit.has_likelihood and is_slight(df, excess):
         gain = table_loglik(fit.counts, fit.counts / fit.sizes) - fit.loglik
         return fit.noted(ratio_test(gain, df, excess))
     pearson = np.square(fit.residuals).sum()
+    if sample.clustering is not None:
+        return fit.noted(fit.clustered_test(pearson, df, partial(fit.unexplained, fixed)))
     return fit.noted(fit.score_test(pearson, df, fit.axes[..., :fixed], is_complement=True))
 
 
@@ -64,6 +70,9 @@ class _Placed:
     """The fit of the chosen groups at their effective sizes, on the cells that it covers."""
 
     def __init__(self, link: Link, whole: Sample, chosen: Flags, equal_variance: bool) -> None:
+        self._whole = whole
+        if whole.clustering is not None and (chosen & ~whole.clustering.lone).any():
+            chosen = chosen & ~whole.clustering.lone
         counts, squares = (table[chosen] for table in whole.at_effective_size())
         fit, shares = fit_groups(link, Sample.of(counts), equal_variance)
         used = counts[fit.placed].any(axis=0)
@@ -72,7 +81,8 @@ class _Placed:
         self.counts, self._squares, self._people = (
             table[cells] for table in (counts, squares, whole.people[chosen])
         )
-        self.is_evenly_weighted = np.allclose(self.counts, self._people)
+        self._groups, self._used = np.flatnonzero(chosen)[fit.placed], used
+        self.has_likelihood = whole.clustering is None and np.allclose(self.counts, self._people)
         self.sizes = self.counts.sum(axis=1, keepdims=True)
         self._shares = np.maximum(shares[cells], 1e-99)
         self.expected = self.sizes * self._shares
@@ -108,12 +118,56 @@ class _Placed:
         ways = np.stack([self._shares, *moves], axis=-1) / np.sqrt(self._shares)[..., None]
         return np.linalg.qr(ways)[0]
 
-    def spread_score(self) -> Evidence:
-        """Of a fit with one σ: the part of the residuals that a σ for each group would explain."""
+    @cached_property
+    def _threshold_moves(self) -> tuple[Floats, Floats]:
+        """A threshold moves the residuals of the cells below and above it, in every group."""
         _, density, scale = self._densities
         pull, root = self.sizes * density / scale, np.sqrt(self.expected)
-        # A threshold moves the residuals of the two cells beside it, in every group.
-        below, above = pull / root[:, :-1], -pull / root[:, 1:]
+        return pull / root[:, :-1], -pull / root[:, 1:]
+
+    def unexplained(self, fixed: int, residuals: Floats) -> Floats:
+        """What the thresholds and the first `fixed` axes leave of (G, K, n) residuals."""
+        (below, above), axes = self._threshold_moves, self.axes[..., :fixed]
+        each = np.eye(self.counts.shape[1])
+        moves = below[:, None] * each[:, :-1] + above[:, None] * each[:, 1:]
+        # A shift of them all, and with own spreads a stretch too, is the groups' own to make.
+        moves = moves[..., 1 : len(each) + 1 - fixed]
+        shared, left = (
+            (x - axes @ (axes.swapaxes(1, 2) @ x)).reshape(self.counts.size, -1)
+            for x in (moves, residuals)
+        )
+        basis = np.linalg.qr(shared)[0]
+        return (left - basis @ (basis.T @ left)).reshape(residuals.shape)
+
+    def clustered_test(
+        self, statistic: float, df: int, tested: Callable[[Floats], Floats]
+    ) -> Evidence:
+        """For the squared length of the residuals' part that `tested` picks."""
+        whole, cells = self._whole, (self._groups[:, None], np.flatnonzero(self._used))
+        assert whole.clustering is not None
+        if (count := self.counts.size) <= _MOST_EXACT_CELLS:
+            probes = np.eye(count)
+        else:
+            probes = np.random.default_rng(0).choice([-1, 1], (count, _PROBES)) / np.sqrt(_PROBES)
+        stretch, df_each = whole.clustering.caution(self._groups)
+        unit = stretch[:, None] * self.sizes / whole.totals[cells].sum(axis=1, keepdims=True)
+        by_total, shares = (unit / np.sqrt(self.expected))[..., None], self.counts / self.sizes
+        ways = by_total * tested(probes.reshape(*shares.shape, -1))
+        # About each group's own shares, or a real departure would pass for noise.
+        scores = np.zeros((*whole.totals.shape, ways.shape[2]))
+        scores[cells] = ways - shares[:, None] @ ways
+        sums = []
+        for clustering in filter(None, (whole.clustering, whole.clustering.least)):
+            pulled = clustering.times(scores.reshape(whole.totals.size, -1)).reshape(scores.shape)
+            back = pulled[cells] - shares[..., None] * pulled[cells].sum(axis=1, keepdims=True)
+            sums.append(((scores * pulled).sum(), np.square(tested(by_total * back)).sum()))
+        statistic /= 1 + self.excess / (2 * df)
+        found = clustered_test(statistic, df, max(sums), whole.df, float(df_each.mean()))
+        return found if is_testable(df, self.excess) else found.without_p()
+
+    def spread_score(self) -> Evidence:
+        """Of a fit with one σ: the part of the residuals that a σ for each group would explain."""
+        below, above = self._threshold_moves
         beside = np.diag((above[:, :-1] * below[:, 1:]).sum(axis=0), 1)
         gram = np.diag((below**2 + above**2).sum(axis=0)) + beside + beside.T
         along = below[..., None] * self.axes[:, :-1] + above[..., None] * self.axes[:, 1:]
@@ -123,6 +177,10 @@ class _Placed:
         # Two moves of the thresholds, a shift and a stretch, are the groups' own to make.
         free = slice(1, -1)
         statistic = own @ own + shared[free] @ np.linalg.lstsq(gram[free, free], shared[free])[0]
+        if self._whole.clustering is not None:
+            return self.clustered_test(
+                statistic, len(own) - 1, lambda x: self.unexplained(2, x) - self.unexplained(3, x)
+            )
         return self.score_test(statistic, len(own) - 1, self.axes[..., 2:], is_complement=False)
 
     def score_test(self, statistic: float, df: int, axes: Floats, is_complement: bool) -> Evidence:
@@ -137,8 +195,8 @@ class _Placed:
         mean = (left * effects).sum() / left.sum()
         square = np.average(products / tested.sum(axis=1), weights=left.sum(axis=1))
         # Fitting shrinks the effects of small groups. With no weights they are known to be 1.
-        mean = (max(mean, 1.0) if self.is_evenly_weighted else mean) + self.excess / (2 * df)
-        found = score_test(statistic, df, mean, square, not self.is_evenly_weighted)
+        mean = (max(mean, 1.0) if self.has_likelihood else mean) + self.excess / (2 * df)
+        found = score_test(statistic, df, mean, square, not self.has_likelihood)
         return found if is_testable(df, self.excess) else found.without_p()
 
     def noted(self, found: Evidence) -> Evidence:

@@ -10,6 +10,7 @@ from ordviz.core.checks.evidence import (
     LOCATION_EXCESS,
     SPREAD_EXCESS,
     Evidence,
+    clustered_test,
     is_testable,
     ratio_test,
     score_test,
@@ -56,8 +57,8 @@ class NullFit:
     def _ratio_test(
         self, larger: RegressionLikelihood, null: RegressionPoint, start: Floats
     ) -> Evidence | None:
-        """None under weights, with too few people or answers, or if thresholds come to cross."""
-        if larger.sample.weighted:
+        """None under a design, with too few people or answers, or if thresholds come to cross."""
+        if not larger.sample.has_likelihood:
             return None
         df, excess = len(start) - len(self._parameters), self._excess(larger) - self._own_excess
         if not is_testable(df, excess) or len(self._efficient(null.information(False).corner)) < df:
@@ -81,6 +82,14 @@ class NullFit:
         sample, standard = larger.sample, self._efficient(*self._expected(larger, start))
         if not (df := len(standard)):
             return _NOTHING_TO_TEST
+        statistic = np.square(standard @ null.gradient()).sum()
+        if (clustering := sample.clustering) is not None:
+            scores = standard @ null.cell_scores()
+            # Centred, or a real departure would pass for noise.
+            scores -= np.average(scores, axis=1, weights=sample.totals)[:, None]
+            effects = clustering.scatter(scores)[1]
+            sums = np.trace(effects), np.square(effects).sum()
+            return clustered_test(statistic, df, sums, sample.df, max(sample.df / df, 1.0))
         effects, own_part = np.zeros((df, df)), 0.0
         for cells, to_parameters, own in null.scores():
             scores, squares = standard @ to_parameters @ own, sample.squares[cells]
@@ -88,7 +97,6 @@ class NullFit:
             own_part += (squares * np.square(scores).sum(axis=0)) ** 2 @ (1 / sample.people[cells])
         # A person's product with itself is in the statistic and its mean alike, and adds no noise.
         square = (np.square(effects).sum() - own_part) / df
-        statistic = np.square(standard @ null.gradient()).sum()
         return score_test(statistic, df, np.trace(effects) / df, square, sample.weighted)
 
     def _efficient(self, information: Floats, noise: Floats | None = None) -> Floats:

@@ -1,11 +1,14 @@
 """Fit a table of groups × categories, placing as many groups as the answers allow."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ordviz.core.algebra.arrow import ArrowCovariance
-from ordviz.core.arrays import Flags, Floats
+from ordviz.core.arrays import Flags, Floats, Integers
 from ordviz.core.categories import category_probabilities
 from ordviz.core.groups.likelihood import GroupLikelihood
 from ordviz.core.groups.overlap import components
@@ -14,6 +17,20 @@ from ordviz.core.likelihood import edge_of_each_cut, with_infinite_ends
 from ordviz.core.links import Link
 from ordviz.core.newton import Optimum, maximise
 from ordviz.core.variance import Sample, covariances, is_vague, model_covariance, padding
+
+if TYPE_CHECKING:
+    from ordviz.core.groups.clustered import OwnNoise
+
+
+def _kept_to_least(errors: Callable[..., Floats]) -> Callable[..., Floats]:
+    """Errors that two clusterings' overlap cannot take below those of `GroupFit.least`."""
+
+    @wraps(errors)
+    def kept(fit: "GroupFit", *arguments: Any) -> Floats:
+        own = errors(fit, *arguments)
+        return own if fit.least is None else np.maximum(own, errors(fit.least, *arguments))
+
+    return kept
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,8 @@ class GroupFit:
     scale: Floats  # (G,)
     thresholds: Floats  # (K − 1,): repeated or infinite beside a category with no answers
     covariance: ArrowCovariance  # of (μ, log σ) by group, with the thresholds as its shared part
+    own_noise: "OwnNoise | None" = None  # with clusters, which groups may share
+    least: "GroupFit | None" = None  # the same under `Clustering.least`
 
     @property
     def placed(self) -> Flags:
@@ -34,12 +53,27 @@ class GroupFit:
         """The 2.5th and 97.5th percentiles of each group's latent values, shape (2, G)."""
         return self.location + self.scale * self.link.quantile(np.array([[0.025], [0.975]]))
 
-    def mean_errors(self) -> tuple[Floats, Floats]:
+    @_kept_to_least
+    def mean_errors(self) -> Floats:
         """Standard errors of each group's true mean, and of the log of its SD."""
         within, lift = self.covariance.within_groups, self.scale * self.link.mean
         of_mean = within[:, 0, 0] + lift * (2 * within[:, 0, 1] + lift * within[:, 1, 1])
-        return standard_error(of_mean), standard_error(within[:, 1, 1])
+        return standard_error(np.array([of_mean, within[:, 1, 1]]))
 
+    @_kept_to_least
+    def pair_errors(self, a: Integers, b: Integers, slopes_a: Floats, slopes_b: Floats) -> Floats:
+        """Of n functions, each of two different groups' μ and log σ. Slopes have shape (n, 2)."""
+        variance = self.covariance.of_pairs(a, b, slopes_a, slopes_b)
+        if self.own_noise is not None:
+            units = np.column_stack([self.scale, np.ones(len(self.scale))])
+            variance += self.own_noise.shared_by(a, b, slopes_a * units[a], slopes_b * units[b])
+        return standard_error(variance)
+
+    @_kept_to_least
+    def _cut_errors(self) -> Floats:
+        return standard_error(np.diag(self.covariance.shared))
+
+    @_kept_to_least
     def probability_errors(self) -> Floats:
         """Standard errors of the fitted probabilities, shape (G, K)."""
         noise = self.covariance
@@ -59,7 +93,7 @@ class GroupFit:
 
     def threshold_errors(self, sample: Sample) -> tuple[Floats, Floats]:
         """Standard errors, and the same padded for what intervals must allow for besides."""
-        se = standard_error(np.diag(self.covariance.shared))
+        se = self._cut_errors()
         if not (se > 0).any():
             return se, se
         totals, squares = (table[self.placed] for table in (sample.totals, sample.squares))
@@ -99,8 +133,13 @@ class GroupFit:
         thresholds[at_second_pin], shared_loadings[at_second_pin] = at_second, 0.0
         own = old.own * np.outer([stretch, 1.0], [stretch, 1.0])
         covariance = ArrowCovariance(own, loadings, shared_loadings, old.core)
-        return GroupFit(
-            self.link, moved(self.location), stretch * self.scale, thresholds, covariance
+        return replace(
+            self,
+            location=moved(self.location),
+            scale=stretch * self.scale,
+            thresholds=thresholds,
+            covariance=covariance,
+            least=self.least and self.least.pinned(first, second, at_first, at_second),
         )
 
     def in_answer_units(self, midpoints: Floats) -> "GroupFit":
@@ -119,6 +158,7 @@ class GroupFit:
             scale=stretch * self.scale,
             thresholds=np.where(np.isfinite(self.thresholds), cut, self.thresholds),
             covariance=replace(old, own=stretch**2 * old.own),
+            least=self.least and self.least.in_answer_units(midpoints),
         )
 
 
@@ -163,7 +203,11 @@ def _fit_component(
     if not _is_usable(optimum, sample, own, thresholds):
         return None
     sizes = sample.totals.sum(axis=1, keepdims=True)
-    _, covariance = covariances(optimum, sample, lambda squares: squares.sum(1)[:, None] / sizes**2)
+    assert optimum.information is not None
+    if whole.clustering is None:
+        _, covariance = covariances(optimum, sample, lambda x: x.sum(1)[:, None] / sizes**2)
+    else:
+        covariance = optimum.information.covariance()
 
     def for_all_groups(values: Floats, parameter_axes: int) -> Floats:
         """NaN for other groups, and 0 for log σ where that is not a parameter."""
@@ -183,9 +227,33 @@ def _fit_component(
         covariance.core,
     )
     location, log_scale = for_all_groups(own, 1).T
-    return GroupFit(
+    fit = GroupFit(
         link, location, np.exp(log_scale), with_infinite_ends(thresholds)[edge], covariance
     )
+    if whole.clustering is None:
+        return fit
+    # The component's weights have a mean of 1 of their own.
+    unit = sample.totals.sum() / whole.totals[members].sum()
+    return _with_clusters(fit, whole, used, [unit * x for x in optimum.point.cell_scores()])
+
+
+def _with_clusters(fit: GroupFit, whole: Sample, used: Flags, scores: list[Floats]) -> GroupFit:
+    """A fit whose covariance is the inverse information, given its sandwich."""
+    from ordviz.core.groups.clustered import OwnNoise, clustered_covariance, influences
+
+    tables = [np.zeros((*whole.totals.shape, size)) for size in (2, scores[1].shape[-1])]
+    for table, values in zip(tables, scores, strict=True):
+        table[np.ix_(fit.placed, used, np.arange(values.shape[-1]))] = values
+    own, shared = influences(fit.covariance, *tables)
+    in_scales = own / np.column_stack([fit.scale, np.ones(len(own))])[:, None]
+
+    def under(clustering: Any) -> GroupFit:
+        covariance = clustered_covariance(clustering, fit.covariance, own, shared)
+        return replace(fit, covariance=covariance, own_noise=OwnNoise(clustering, in_scales))
+
+    assert whole.clustering is not None
+    least = whole.clustering.least
+    return replace(under(whole.clustering), least=None if least is None else under(least))
 
 
 def _is_usable(optimum: Optimum, sample: Sample, own: Floats, thresholds: Floats) -> bool:

@@ -106,6 +106,12 @@ class GroupPoint:
         shared = _by_threshold(tables[LOWER], tables[UPPER]).sum(axis=0)
         return np.concatenate([tables[LOCATION:].sum(axis=2).T.ravel(), shared[self._model.free]])
 
+    def cell_scores(self) -> tuple[Floats, Floats]:
+        """In the group's own parameters, shape (G, K, d), and in the free thresholds."""
+        tables, each = self._as_tables(self._cells.scores()), np.eye(self._model.totals.shape[1])
+        shared = _by_threshold(tables[LOWER, ..., None] * each, tables[UPPER, ..., None] * each)
+        return tables[LOCATION:].transpose(1, 2, 0), shared[..., self._model.free]
+
     def information(self, exact: bool, weights: Floats | None = None) -> Arrow:
         """With the table's own totals, unless other G × K weights are given."""
         weights = self._model.totals if weights is None else weights

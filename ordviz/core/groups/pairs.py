@@ -1,25 +1,31 @@
 """Both win probabilities with their uncertainty, for many pairs of groups at once."""
 
+from functools import partial
+
 import numpy as np
 
 from ordviz.core.arrays import Flags, Floats, Integers, in_batches
 from ordviz.core.effects.winning import latent_win_probit, observed_win, placements
 from ordviz.core.groups.fit import GroupFit
-from ordviz.core.intervals import probit_interval, standard_error, wilson_interval
+from ordviz.core.intervals import probit_interval, share_test, standard_error, two_sided_p
 from ordviz.core.variance import Sample, padding
 
 # Figures that are closer than this, in SDs, differ by the optimiser's rounding alone.
 LEVEL_WITHIN = 1e-6
 
 
-def latent_wins(fit: GroupFit, a: Integers, b: Integers, level: float) -> Floats:
-    """Rows of estimate, se, lower and upper for group a[i] over group b[i]: the delta method."""
+def latent_wins(fit: GroupFit, sample: Sample, a: Integers, b: Integers, level: float) -> Floats:
+    """Rows of estimate, se, lower, upper and p for group a[i] over b[i]: the delta method."""
 
     def batch(a: Integers, b: Integers) -> Floats:
         gap = fit.location[a] - fit.location[b]
         probit, slopes = latent_win_probit(fit.link, gap, fit.scale[a], fit.scale[b])
-        variance = fit.covariance.of_pairs(a, b, slopes[:, :2], slopes[:, ::2] * [-1.0, 1.0])
-        return probit_interval(probit, standard_error(variance) * (a != b), level)
+        se = fit.pair_errors(a, b, slopes[:, :2], slopes[:, ::2] * [-1.0, 1.0]) * (a != b)
+        stretch, df = sample.caution(a, b)
+        rows = probit_interval(probit, stretch * se, level, df)
+        rows[:, 1] /= stretch
+        z = probit * (abs(probit) > LEVEL_WITHIN) / np.maximum(stretch * se, 1e-100)
+        return np.column_stack([rows, two_sided_p(z, df)])
 
     return in_batches(batch, a, b)
 
@@ -44,12 +50,12 @@ def gaps(fit: GroupFit, a: int, b: int) -> Floats:
     lift_a, lift_b = fit.scale[[a, b]] * fit.link.mean
     lead = fit.location[a] + lift_a - fit.location[b] - lift_b
     slopes_a, slopes_b = np.array([[1, lift_a], [0, 1]]), -np.array([[1, lift_b], [0, 1]])
-    variance = fit.covariance.of_pairs(np.full(2, a), np.full(2, b), slopes_a, slopes_b)
-    return np.column_stack([[lead, np.log(fit.scale[a] / fit.scale[b])], standard_error(variance)])
+    se = fit.pair_errors(np.full(2, a), np.full(2, b), slopes_a, slopes_b)
+    return np.column_stack([[lead, np.log(fit.scale[a] / fit.scale[b])], se])
 
 
 def observed_wins(sample: Sample, a: Integers, b: Integers, level: float) -> Floats:
-    """Rows of estimate, se, lower and upper.
+    """Rows of estimate, se, lower, upper and p.
 
     The error is Brunner and Munzel's. It is 0 for groups that do not overlap, and too small for
     a group that happens to be unanimous. So the interval is Wilson's, at the sample size that the
@@ -74,12 +80,37 @@ def observed_wins(sample: Sample, a: Integers, b: Integers, level: float) -> Flo
         smaller = np.minimum(sizes[a, 0], sizes[b, 0])
         size = np.zeros(len(a))
         np.divide(smooth * (1 - smooth), smooth_variance, out=size, where=smooth_variance > 1e-30)
-        lower, upper = wilson_interval(estimate, np.maximum(size, smaller), level)
-        rows = np.column_stack([estimate, standard_error(variance), lower, upper])
-        rows[a == b] = [0.5, 0.0, 0.5, 0.5]
-        return rows
+        tested = share_test(estimate, np.maximum(size, smaller), level)
+        return np.column_stack([estimate, standard_error(variance), *tested])
 
-    return in_batches(batch, a, b)
+    clustered = partial(_clustered_wins, sample, level)
+    rows = in_batches(batch if sample.clustering is None else clustered, a, b)
+    rows[a == b] = [0.5, 0.0, 0.5, 0.5, 1.0]
+    return rows
+
+
+def _clustered_wins(sample: Sample, level: float, a: Integers, b: Integers) -> Floats:
+    """As `observed_wins`, with each answer's influence summed by cluster."""
+    clustering = sample.clustering
+    assert clustering is not None
+    totals = [sample.totals[group] for group in (a, b)]
+    size_a, size_b = (table.sum(axis=1, keepdims=True) for table in totals)
+    shares_a, shares_b = totals[0] / size_a, totals[1] / size_b
+    estimate = observed_win(shares_a, shares_b)
+    of_a = (placements(shares_b) - estimate[:, None]) / size_a
+    of_b = (1 - placements(shares_a) - estimate[:, None]) / size_b
+    variance, kept = clustering.of_pairs(a, b, of_a, of_b)
+    stretch, df = clustering.caution(a, b)
+    in_play, padded = shares_a + shares_b > 0, kept * stretch**2
+    for group, influence in ((a, of_a), (b, of_b)):
+        weight = sample.totals[group].sum(axis=1) / sample.people[group].sum(axis=1)
+        padded += weight**2 * np.mean(influence**2, axis=1, where=in_play)
+    # With one cluster to a group, no more is known than that it is worth one answer.
+    lone = clustering.lone[a] | clustering.lone[b]
+    size = estimate * (1 - estimate) / np.where((padded > 1e-30) & ~lone, padded, np.inf)
+    size = np.maximum(size, np.minimum(clustering.sizes[a], clustering.sizes[b]))
+    tested = share_test(estimate, size, level, df)
+    return np.column_stack([estimate, np.where(lone, np.nan, standard_error(variance)), *tested])
 
 
 def _brunner_munzel(

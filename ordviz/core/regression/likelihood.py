@@ -180,6 +180,10 @@ class RegressionPoint:
                     np.vstack([c[i] * s[i][within] for i in slots]),
                 )
 
+    def cell_scores(self) -> Floats:
+        """Shape (P, n)."""
+        return np.hstack([to @ own for _, to, own in self.scores()])
+
     def scatter(self, squares: Floats) -> Arrow:
         """Of the scores, from each cell's summed squared weights."""
         parts = (to @ scatter(own, squares[cells]) @ to.T for cells, to, own in self.scores())

@@ -25,6 +25,7 @@ class Coefficients:
     gamma: Floats
     covariance: Floats
     plain_covariance: Floats
+    df: float = np.inf
 
     @classmethod
     def of(cls, fit: RegressionFit, used: Flags) -> "Coefficients":
@@ -36,8 +37,8 @@ class Coefficients:
         by_edge = np.vstack([fixed, model.basis[: model.cuts], fixed])
         slopes = np.vstack([by_edge[edge], model.basis[model.cuts :]])
         cuts = with_infinite_ends(thresholds[:, 0])[edge]
-        both = (slopes @ matrix @ slopes.T for matrix in (fit.covariance, fit.plain_covariance))
-        return cls(model.link, cuts, beta, gamma, *both)
+        both = [slopes @ matrix @ slopes.T for matrix in (fit.covariance, fit.plain_covariance)]
+        return cls(model.link, cuts, beta, gamma, both[0], both[1], model.sample.df)
 
 
 class Prediction:

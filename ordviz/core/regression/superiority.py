@@ -31,7 +31,7 @@ def observed_superiority(
     estimate = np.array([mix @ observed_win(shares_a, shares_b)])
     se = delta_error(gradient(b, shares_a) - gradient(a, shares_b), a.fit.covariance)
     tie = float(mix @ (shares_a * shares_b).sum(axis=1))
-    return np.concatenate([estimate, se, *probability_interval(estimate, se, level)]), tie
+    return np.concatenate([estimate, se, *probability_interval(estimate, se, level, a.fit.df)]), tie
 
 
 def latent_superiority(a: Prediction, b: Prediction, weights: Floats, level: float) -> Floats:
@@ -50,7 +50,7 @@ def latent_superiority(a: Prediction, b: Prediction, weights: Floats, level: flo
     gradient = np.concatenate([np.zeros(len(a.fit.thresholds)), by_beta, by_gamma])
     probit = special.ndtri(np.clip(win.sum(), 1e-300, 1 - 1e-16))
     se = delta_error(gradient, a.fit.covariance) / PROBIT.pdf(probit)
-    return probit_interval(probit, se, level)
+    return probit_interval(probit, se, level, a.fit.df)
 
 
 def approximate_superiority(a: Prediction, b: Prediction, level: float) -> Floats | None:
@@ -62,5 +62,5 @@ def approximate_superiority(a: Prediction, b: Prediction, level: float) -> Float
     gradient = np.concatenate([np.zeros(len(fit.thresholds)), contrasts[0]])
     curve, shrink = shortcut(fit.link)
     gap, se = shrink * (contrasts[0] @ fit.beta), shrink * delta_error(gradient, fit.covariance)
-    bounds = curve.cdf(np.array(wald_interval(gap, se, level)))
+    bounds = curve.cdf(np.array(wald_interval(gap, se, level, fit.df)))
     return np.array([curve.cdf(gap), se * curve.pdf(gap), *bounds])

@@ -108,6 +108,7 @@ def code_answers(
     order: Iterable[Any] | None = None,
     exclude: Iterable[Any] | None = None,
     people: np.ndarray | None = None,
+    unit: lb.Unit = "person",
 ) -> CodedAnswers:
     """Place each answer on an ordered scale, or refuse with the `order=` or `exclude=` to pass.
 
@@ -121,6 +122,8 @@ def code_answers(
         Answers to leave out, even if `order` names them.
     people : ndarray, optional
         How many people each row stands for.
+    unit : {"person", "answer", "rating"}
+        What the notes count.
 
     Examples
     --------
@@ -152,7 +155,7 @@ def code_answers(
     if not any(n for label, n in counts.items() if label not in left_out):
         only = f"only {listing(left_out)}" if left_out else "nothing"
         raise DataError(f"{lb.name_of(values)} has no answers to rank: it holds {only}.")
-    notes += _left_out_notes(held, left_out) + held.notes
+    notes += _left_out_notes(held, left_out, unit) + held.notes
     if held.missing:
         left_out[NO_ANSWER] = left_out.get(NO_ANSWER, 0) + held.missing
     if unseen := [label for key, label in excluded.items() if key not in keys.values()]:
@@ -206,14 +209,17 @@ def _found_order(held: HeldAnswers, ranked: list[Any], excluded: list[Any]) -> O
     return found
 
 
-def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int]) -> list[Note]:
+def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int], unit: lb.Unit) -> list[Note]:
     texts = []
     if left_out:
         each = ", ".join(f"{label!r} ({n:,})" for label, n in left_out.items())
         each = each if len(left_out) > 1 else repr(*left_out)
-        texts.append(f"Left out {lb.headcount(sum(left_out.values()))} who answered {each}.")
+        saying = "who answered" if unit == "person" else "given as"
+        texts.append(f"Left out {lb.headcount(sum(left_out.values()), unit)} {saying} {each}.")
     if held.missing:
-        texts.append(f"Left out {lb.headcount(held.missing)} with no answer.{_marked(held.values)}")
+        count = lb.headcount(held.missing, unit)
+        blank = f"{count} with no answer" if unit == "person" else count.replace(" ", " blank ")
+        texts.append(f"Left out {blank}.{_marked(held.values)}")
     return [Note("left out", text) for text in texts]
 
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import CodedAnswers, code_answers
+from ordviz.data.design.reading import DEFAULT, Cluster, Units, plan_design
+from ordviz.data.design.wording import Design as SampleDesign
 from ordviz.data.formulas.codes import Exclusions, refuse_doubtful_codes, without_codes
 from ordviz.data.formulas.columns import Column, read_column
 from ordviz.data.formulas.design import Design, build_design
@@ -62,6 +64,8 @@ class Observations:
     notes: list[str]
     left_out: dict[Any, int]
     lacking: list[str]  # the predictors for want of which people were left out
+    design: SampleDesign
+    units: Units | None
 
     @property
     def totals(self) -> np.ndarray:
@@ -82,6 +86,8 @@ def observe(
     exclude: Any,
     counts: Hashable,
     weights: Hashable,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable = None,
 ) -> Observations:
     """Read the answers and predictors, and leave out the rows that lack any."""
     if not isinstance(data, pd.DataFrame):
@@ -94,8 +100,9 @@ def observe(
     names = list(dict.fromkeys(both[0].names + both[1].names))
     if answer in names:
         raise DataError(f"{answer!r} is both the answer and a predictor. Remove the predictor.")
-    sizes = row_sizes(data, counts, weights)
-    people = None if counts is None and weights is None else sizes.people
+    plan = plan_design(data, cluster, strata, [answer, *names, counts, weights])
+    sizes = plan.without_blanks(row_sizes(data, counts, weights, plan.unit))
+    people = None if counts is None and weights is None and not sizes.left_out else sizes.people
     exclusions = Exclusions.of(exclude, answer, names)
     as_levels = both[0].as_levels | both[1].as_levels
     read = {}
@@ -104,13 +111,13 @@ def observe(
         column = read_column(values, name in as_levels, exclusions.named_for(name))
         read[name] = without_codes(name, column, exclusions)
     answers, excluded = lb.column(data, answer, "answer"), exclusions.named_for(answer)
-    coded = code_answers(answers, order=order, exclude=excluded, people=people)
+    coded = code_answers(answers, order=order, exclude=excluded, people=people, unit=plan.unit)
 
     usable = (coded.codes >= 0) & (sizes.people > 0)
     notes = [*_answer_notes(coded, excluded, read), *sizes.notes]
     notes += [note for column in read.values() for note in column.notes]
     left_out = coded.left_out | sizes.left_out
-    position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out)
+    position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out, plan.unit)
     kept = slice(None) if len(position) == len(data) else position
     people = sizes.people[kept]
     each = None if sizes.weights is None else sizes.weights[kept] / sizes.weights[kept].max()
@@ -151,6 +158,7 @@ def observe(
         notes,
         left_out,
         lacking,
+        *plan.among(kept, people),
     )
 
 
@@ -169,6 +177,7 @@ def _complete_rows(
     people: np.ndarray,
     notes: list[str],
     left_out: dict[Any, int],
+    unit: lb.Unit,
 ) -> tuple[np.ndarray, list[str]]:
     """The usable rows that have every predictor, and the predictors that others lack."""
     complete, lacking = usable.copy(), []
@@ -181,7 +190,7 @@ def _complete_rows(
         raise DataError(f"No row has an answer and all of {listing(lacking)}. Drop a predictor.")
     if lacking:
         left_out[NO_PREDICTOR] = lost = int(people[usable & ~complete].sum())
-        text = f"Left out {lb.headcount(lost)} with no value for {listing(lacking)}."
+        text = f"Left out {lb.headcount(lost, unit)} with no value for {listing(lacking)}."
         for name in lacking:
             if codes := read[name].codes:
                 text += f" In {listing([name])}, exclude= makes {listing(codes)} no value."

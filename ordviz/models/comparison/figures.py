@@ -14,7 +14,7 @@ from ordviz.models.comparison.table import GroupTable
 
 
 def table_of(comparison: Comparison, groups: Sequence[Hashable] | None) -> GroupTable:
-    """A comparison's table, or its rows for the groups named."""
+    """A comparison's table, or its rows for the groups named, without their clusters."""
     whole = comparison.tally
     if groups is None:
         return whole
@@ -25,6 +25,7 @@ def table_of(comparison: Comparison, groups: Sequence[Hashable] | None) -> Group
         totals=whole.totals[rows],
         people=whole.people[rows],
         squared_weights=None if whole.squared_weights is None else whole.squared_weights[rows],
+        clustering=None,
     )
 
 

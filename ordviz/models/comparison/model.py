@@ -15,10 +15,13 @@ from ordviz.core.checks.groups import equal_spreads, fit_to_table
 from ordviz.core.groups.fit import GroupFit, fit_groups
 from ordviz.core.likelihood import table_loglik
 from ordviz.core.links import get_link
+from ordviz.data.design.reading import DEFAULT, Cluster
+from ordviz.data.design.wording import Design
 from ordviz.data.frames import as_frame
 from ordviz.data.tallies import tally
 from ordviz.errors import FitError, listing
 from ordviz.frozen import changed_by, settle
+from ordviz.models.code import own_labels
 from ordviz.models.comparison import pairs as group_pairs
 from ordviz.models.comparison.notes import group_notes
 from ordviz.models.comparison.reversal import Reversal, find_reversal
@@ -33,6 +36,7 @@ from ordviz.models.estimates import (
     threshold_index,
 )
 from ordviz.models.rescoring import Rescoring, rescore
+from ordviz.models.sampling import opening_lines
 from ordviz.models.scenario import Scenario
 from ordviz.notes import Note, as_notes
 
@@ -48,6 +52,8 @@ def compare(
     exclude: Sequence[Hashable] | None = None,
     counts: Hashable = None,
     weights: Hashable = None,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable = None,
     link: str = "probit",
     equal_variance: bool = False,
     pin: Mapping[int, float] | None = None,
@@ -64,6 +70,11 @@ def compare(
         The answers from lowest to highest, and answers to leave out.
     counts, weights : column name, optional
         How many people a row stands for, and survey weights (which give sandwich errors).
+    cluster : column name, list of two, or None
+        What makes rows alike, such as a person's ID or a survey's sampling unit. By default it is
+        a bundled dataset's own design, or an ID that repeats. None means independent rows.
+    strata : column name, optional
+        A survey's strata, within which its clusters lie.
     link : {"probit", "logit", "loglog", "cloglog"}
     equal_variance : bool
         Give all groups one SD.
@@ -80,11 +91,10 @@ def compare(
     >>> c.versus("Japan").loc["Canada", "verdict"]
     'higher'
     """
-    data = as_frame(data)
-    counted = tally(
-        data, answer, group, order=order, exclude=exclude, counts=counts, weights=weights
-    )
-    table = GroupTable(**vars(counted))
+    arguments = {"answer": answer, "group": group, "counts": counts, "weights": weights}
+    arguments |= {"order": own_labels(order), "exclude": own_labels(exclude), "strata": strata}
+    counted = tally(as_frame(data), **arguments, cluster=cluster)  # type: ignore[arg-type]
+    table = GroupTable(**vars(counted), arguments=arguments)
     return Comparison(table, link=link, equal_variance=equal_variance, pin=pin, level=level)
 
 
@@ -104,6 +114,8 @@ class Comparison(Displayable):
         The options of `compare`.
     answer_name, group_name, weighted
         What was compared, and whether its people have weights.
+    design : Design
+        What a row is, and the clusters and strata that every error allows for.
     loglik : float
         The log-likelihood of the whole table.
     tally, latent_fit
@@ -137,6 +149,7 @@ class Comparison(Displayable):
     answer_name: str | None = field(init=False)
     group_name: str | None = field(init=False)
     weighted: bool = field(init=False)
+    design: Design = field(init=False)
     _probabilities: Floats = field(init=False)
 
     def __post_init__(self) -> None:
@@ -150,6 +163,7 @@ class Comparison(Displayable):
             answer_name=table.answer_name,
             group_name=table.group_name,
             weighted=table.sample.weighted,
+            design=table.design,
         )
         fit, shares = fit_groups(get_link(self.link), table.sample, self._one_spread)
         settle(self, latent_fit=apply_pin(fit, self.pin, table.scores), _probabilities=shares)
@@ -165,15 +179,17 @@ class Comparison(Displayable):
         left_out: Mapping[Any, int] | None = None,
         left_out_by_group: Mapping[Any, Mapping[Any, int]] | None = None,
         notes: Iterable[tuple[str, str]] = (),
+        design: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> "Comparison":
         """Compare a table of people whose labels are taken as they are. `to_code` writes this.
 
         For a weighted sample, also give each cell's sum of weights and of squared weights. People
-        `left_out` are counted by reason, and each of the `notes` is a kind and a sentence.
+        `left_out` are counted by reason, and each of the `notes` is a kind and a sentence. The
+        `design` is as `to_code` wrote it.
         """
         known_options("from_counts", options, _OPTIONS)
-        table = table_from_frames(counts, weight_sums, squared_weight_sums)
+        table = table_from_frames(counts, weight_sums, squared_weight_sums, design)
         return cls(with_history(table, left_out, left_out_by_group, notes), **options)
 
     @property
@@ -212,7 +228,8 @@ class Comparison(Displayable):
         """All K − 1 cut points, lowest first. A pinned one has an error of 0."""
         se, padded = self.latent_fit.threshold_errors(self.tally.sample)
         index = threshold_index(self.categories)
-        return estimate_table(index, self.latent_fit.thresholds, se, self.level, padded=padded)
+        cuts, df = self.latent_fit.thresholds, self.tally.sample.df
+        return estimate_table(index, cuts, se, self.level, padded=padded, df=df)
 
     @property
     def notes(self) -> list[Note]:
@@ -260,6 +277,7 @@ class Comparison(Displayable):
         interval against 0.5), `low_end_check` and `high_end_check` (the 2.5th and 97.5th latent
         percentiles). `low_end_extrapolated` and `high_end_extrapolated` mark a check whose two
         percentiles both lie past the outermost threshold, where no answer can tell them apart.
+        `observed_p` and `p` test the two win probabilities against 0.5.
         """
         return group_pairs.versus_table(self.tally, self.latent_fit, reference, self._level(level))
 
@@ -305,7 +323,11 @@ class Comparison(Displayable):
         return replace(self, **options)
 
     def to_code(self) -> str:
-        """A Python expression, using `ov` and `pd`, that rebuilds this from its counts alone."""
+        """A Python expression, using `ov` and `pd`, that rebuilds this from its counts.
+
+        With clusters or strata it also holds sums over the clusters, and never a row or an ID.
+        Where those would be too many, it names the bundled dataset, or a DataFrame called ``data``.
+        """
         return table_to_code(self.tally, {name: getattr(self, name) for name in _OPTIONS})
 
     def _placed(self, groups: Iterable[Hashable], purpose: str) -> list[int]:
@@ -328,11 +350,13 @@ class Comparison(Displayable):
     def _sections(self) -> list[str | pd.DataFrame]:
         table = self.tally
         named = self.answer_name is not None and self.group_name is not None
+        size, groups = table.people.sum(), len(table.groups)
         return [
             f"Comparison of {self.answer_name} by {self.group_name}" if named else "Comparison",
+            *opening_lines(self.design, size),
             *group_pairs.opening(table, self.level),
-            f"{table.people.sum():,.0f} people in {len(table.groups):,} "
-            f"{'group' if len(table.groups) == 1 else 'groups'}. {self.link.capitalize()} link, "
+            f"{self.design.count(size)} in {groups:,} "
+            f"{'group' if groups == 1 else 'groups'}. {self.link.capitalize()} link, "
             f"{'one SD for all' if self._one_spread else 'an SD for each group'}. "
             f"Log-likelihood {self.loglik:,.2f}.",
             self._groups[["n", "mean", "mean_se", "sd", "sd_se", "mean_score", "median"]],

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -54,6 +55,13 @@ def group_notes(table: GroupTable, fit: GroupFit, equal_variance: bool) -> list[
         notes.append(SATURATED)
     if not fit.placed.all():
         notes += _unplaced_notes(table, fit.placed, equal_variance)
+    if table.clustering is not None and table.clustering.lone.any():
+        text = (
+            f"No latent errors for {listing(compress(table.groups, table.clustering.lone))}: all "
+            "answers come from one cluster, which shows nothing of how clusters vary. In an "
+            "observed interval such a group counts as one answer."
+        )
+        notes.append(Note("one cluster", text))
     if table.sample.weighted:
         notes.append(WEIGHTED)
     are_numbers = all(type(label) in (int, float) for label in table.categories)

@@ -30,7 +30,7 @@ def _wins(
     table: GroupTable, fit: GroupFit, a: Integers, b: Integers, scale: str, level: float
 ) -> Floats:
     if one_of("scale", scale, SCALES) == "latent":
-        return latent_wins(fit, a, b, level)
+        return latent_wins(fit, table.sample, a, b, level)
     return observed_wins(table.sample, a, b, level)
 
 
@@ -39,10 +39,10 @@ def one_pair(
 ) -> WinProbability:
     """The result of `Comparison.win_probability`."""
     a, b = table.position(group), table.position(other)
-    estimate, se, lower, upper = _wins(table, fit, np.array([a]), np.array([b]), scale, level)[0]
+    *figures, p = _wins(table, fit, np.array([a]), np.array([b]), scale, level)[0]
     tie = win_tie_loss(table.shares[a], table.shares[b])[1] if scale == "observed" else 0.0
     description = f"{scale.capitalize()} win probability of {group} over {other}"
-    return WinProbability(description, *map(float, (estimate, se, lower, upper, level, tie)))
+    return WinProbability(description, *map(float, (*figures, level, tie, p)))
 
 
 def all_pairs(table: GroupTable, fit: GroupFit, scale: str, level: float) -> pd.DataFrame:
@@ -55,7 +55,7 @@ def all_pairs(table: GroupTable, fit: GroupFit, scale: str, level: float) -> pd.
         )
     a, b = np.triu_indices(count, 1)
     square = np.empty((count, count, 4))
-    square[a, b] = rows = _wins(table, fit, a, b, scale, level)
+    square[a, b] = rows = _wins(table, fit, a, b, scale, level)[:, :4]
     square[b, a] = [1, 0, 1, 1] + rows[:, [0, 1, 3, 2]] * [-1, 1, -1, -1]
     a, b = np.nonzero(~np.eye(count, dtype=bool))
     index = pd.MultiIndex(
@@ -72,17 +72,19 @@ def versus_table(
     a = np.delete(np.arange(len(table.groups)), position)
     b = np.full(len(a), position)
     observed = observed_wins(table.sample, a, b, level)
-    latent = latent_wins(fit, a, b, level)
+    latent = latent_wins(fit, table.sample, a, b, level)
     above, below, extrapolated = verdict_checks(fit, a, b, latent)
     checks = np.select([above, below], ["higher", "lower"], "undecided")
     columns = {
-        **dict(zip(_OBSERVED_COLUMNS, observed.T, strict=True)),
+        **dict(zip(_OBSERVED_COLUMNS, observed.T[:4], strict=True)),
         "dominance": _dominance(table, a, b),
-        **dict(zip(INTERVAL_COLUMNS, latent.T, strict=True)),
+        **dict(zip(INTERVAL_COLUMNS, latent.T[:4], strict=True)),
         "verdict": np.select([above.all(0), below.all(0)], ["higher", "lower"], "undecided"),
         **dict(zip(("win_check", "low_end_check", "high_end_check"), checks, strict=True)),
         "low_end_extrapolated": extrapolated[0],
         "high_end_extrapolated": extrapolated[1],
+        "observed_p": observed[:, 4],
+        "p": latent[:, 4],
     }
     return pd.DataFrame(columns, index=table.index[a])
 
@@ -94,7 +96,7 @@ def opening(table: GroupTable, level: float) -> list[str]:
     if len(pair) < 2 or sizes[pair[1]] < FEWEST_TO_JUDGE:
         return []
     a, b = (pair if observed_win(*table.shares[pair]) >= 0.5 else pair[::-1])[:, None]
-    estimate, _, lower, upper = observed_wins(table.sample, a, b, level)[0]
+    estimate, _, lower, upper, _ = observed_wins(table.sample, a, b, level)[0]
     first, second = table.groups[a[0]], table.groups[b[0]]
     which = ", the two largest groups" if len(sizes) > 2 else ""
     return [

@@ -82,7 +82,8 @@ def find_reversal(table: GroupTable, fit: GroupFit, a: int, b: int, level: float
         skew = 0.0 if is_tied else reversal_skew(fit.link, fit.location[pair], fit.scale[pair])
     if skew is not None:
         skewness = tuple(implied_skewness(fit.link, fit.scale[pair], skew).tolist())
-    reach = critical_value(level)
+    stretch, df = table.sample.caution(np.array(a), np.array(b))
+    reach = stretch * critical_value(level, df)
     return Reversal(
         table.groups[pair[0]],
         table.groups[pair[1]],

@@ -1,6 +1,7 @@
 """A comparison's table as Python source, and back again."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +10,30 @@ import pandas as pd
 
 from ordviz.checks import whole_number
 from ordviz.core.arrays import Floats
+from ordviz.data.datasets import catalogue, dataset
+from ordviz.data.tallies import tally
 from ordviz.errors import DataError
-from ordviz.models.code import call, literal
+from ordviz.models.code import DATA_NEEDED, call, literal
+from ordviz.models.comparison.stated_design import as_values, from_values
 from ordviz.models.comparison.table import GroupTable
 from ordviz.notes import Note, as_notes
 
+_MOST_SUMS = 10_000
+_SUMS_HELD = "# design= holds sums over the clusters, for the errors: no rows and no IDs.\n"
+
 
 def table_to_code(table: GroupTable, options: Mapping[str, object]) -> str:
-    """A call of `Comparison.from_counts`."""
+    """A call of `Comparison.from_counts`; or of `compare`, if the design has too many sums."""
+    ways = table.clustering.ways if table.clustering else ()
+    if table.arguments and sum(way.products.most_entries for way in ways) > _MOST_SUMS:
+        given = {name: value for name, value in table.arguments.items() if value is not None}
+        given["cluster"] = list(table.design.cluster) or None
+        return call("ov.compare", _rows_source(table, given), **given, **options)
+    return counts_to_code("ov.Comparison.from_counts", table, options)
+
+
+def counts_to_code(function: str, table: GroupTable, options: Mapping[str, object]) -> str:
+    """A call that holds the whole table."""
     frame = call(
         "pd.DataFrame",
         literal(table.people.astype(np.int64)),
@@ -28,10 +45,31 @@ def table_to_code(table: GroupTable, options: Mapping[str, object]) -> str:
         "left_out": table.left_out,
         "left_out_by_group": table.left_out_by_group,
         "notes": [(note.kind, note) for note in as_notes(table.notes)],
+        "design": as_values(table.design, table.clustering),
     }
     given = {name: value for name, value in history.items() if value}
     given |= sums if table.sample.weighted else {}
-    return call("ov.Comparison.from_counts", frame, **given, **options)
+    return call(function, _SUMS_HELD * bool(table.clustering) + frame, **given, **options)
+
+
+def _rows_source(table: GroupTable, given: Mapping[str, Any]) -> str:
+    """The bundled dataset that gives this very table, if there is one."""
+    for name in (name for name, x in catalogue().items() if x["answer"] == table.answer_name):
+        with suppress(DataError):
+            if _fingerprint(GroupTable(**vars(tally(dataset(name), **given)))) == _fingerprint(
+                table
+            ):
+                return f"ov.dataset({literal(name)})"
+    roles = [given.get(role) for role in ("answer", "group", "counts", "weights", "strata")]
+    return DATA_NEEDED.format(
+        literal([x for x in (*roles, *table.design.cluster) if x is not None])
+    )
+
+
+def _fingerprint(table: GroupTable) -> list[Any]:
+    mix = np.random.default_rng(0).random((table.totals.size, 1))
+    sums = table.clustering.times(mix).tolist() if table.clustering else None
+    return [table.groups, table.categories, table.totals.tolist(), table.left_out, sums]
 
 
 def _index(labels: Sequence[Hashable], name: Hashable) -> str:
@@ -42,7 +80,11 @@ def _index(labels: Sequence[Hashable], name: Hashable) -> str:
 
 
 def table_from_frames(
-    counts: pd.DataFrame, weight_sums: object, squared_weight_sums: object
+    counts: pd.DataFrame,
+    weight_sums: object,
+    squared_weight_sums: object,
+    design: Any,
+    are_pairs: bool = False,
 ) -> GroupTable:
     """Take a table's labels exactly as they are, and check its numbers."""
     if not isinstance(counts, pd.DataFrame) or counts.shape[0] < 1 or counts.shape[1] < 2:
@@ -60,7 +102,7 @@ def table_from_frames(
             raise DataError(problem) from None
         if array.shape != counts.shape or not (np.isfinite(array) & (array >= 0)).all():
             raise DataError(problem)
-        if not array.any(axis=1).all():
+        if not (array.any() if are_pairs else array.any(axis=1).all()):
             raise DataError(f"A row of {name} is all 0. Leave that group out.")
         return array
 
@@ -73,7 +115,19 @@ def table_from_frames(
         squares = checked("squared_weight_sums", squared_weight_sums)
     groups, categories = tuple(counts.index.tolist()), tuple(counts.columns.tolist())
     names = counts.columns.name, counts.index.name
-    return GroupTable(groups, categories, totals, people, squares, [], {}, *names)
+    stated, clustering = from_values(design or {}, (1, counts.size) if are_pairs else counts.shape)
+    return GroupTable(
+        groups,
+        categories,
+        totals,
+        people,
+        squares,
+        [],
+        {},
+        *names,
+        design=stated,
+        clustering=clustering,
+    )
 
 
 def with_history(

@@ -13,10 +13,12 @@ from ordviz.models.estimates import label_index, probability_table
 def fitted_shares(table: GroupTable, fit: GroupFit, shares: Floats, level: float) -> pd.DataFrame:
     """The table behind `Comparison.probability_intervals`."""
     se, alone = fit.probability_errors(), ~fit.placed
-    bounds = share_intervals(shares, se, level, table.totals[fit.placed].sum(axis=0) == 0)
-    bounds[:, alone] = wilson_interval(
-        shares[alone], table.sample.effective_size[alone, None], level
-    )
+    stretch, df = table.sample.caution(np.arange(len(shares))[:, None])
+    unseen = table.totals[fit.placed].sum(axis=0) == 0
+    bounds = share_intervals(shares, stretch * se, level, unseen, df)
+    # Nothing shows that such a group's clusters are worth more than one answer each.
+    sizes = table.clustering.sizes if table.clustering else table.sample.effective_size
+    bounds[:, alone] = wilson_interval(shares[alone], sizes[alone, None], level)
     return probability_table(table.index, table.categories, shares, se, bounds)
 
 
@@ -24,8 +26,9 @@ def summarise_groups(table: GroupTable, fit: GroupFit, level: float) -> pd.DataF
     """The table behind `Comparison.groups`."""
     mean, sd = fit.link.mean_sd(fit.location, fit.scale)
     mean_se, log_sd_se = fit.mean_errors()
-    mean_lower, mean_upper = wald_interval(mean, mean_se, level)
-    sd_lower, sd_upper = np.exp(wald_interval(np.log(sd), log_sd_se, level))
+    stretch, df = table.sample.caution(np.arange(len(mean)))
+    mean_lower, mean_upper = wald_interval(mean, stretch * mean_se, level, df)
+    sd_lower, sd_upper = np.exp(wald_interval(np.log(sd), stretch * log_sd_se, level, df))
     latent_low, latent_high = fit.middle_95()
     median = (table.shares_above > 0.5 + 1e-12).sum(axis=1)
     scores = table.scores

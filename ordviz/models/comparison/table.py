@@ -1,8 +1,10 @@
 """A table of groups × categories, with the labels and options that a comparison works from."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,13 +15,30 @@ from ordviz.core.likelihood import table_loglik
 from ordviz.core.variance import Sample
 from ordviz.data.tallies import Tally
 from ordviz.errors import DataError
-from ordviz.frozen import FrozenMapping
+from ordviz.frozen import FrozenMapping, settle
 from ordviz.models.estimates import label_index, position_of
+from ordviz.models.sampling import clustering_of
 from ordviz.models.scoring import answer_scores, midpoints
 
+if TYPE_CHECKING:
+    from ordviz.core.clusters.clustering import Clustering
 
+
+@dataclass(frozen=True)
 class GroupTable(Tally):
-    """A tally, with the shares and labels that are derived from it."""
+    """A tally, with the shares and labels that are derived from it.
+
+    Any `rows` are summed into the `clustering`, and not kept. `arguments` are those of `compare`.
+    """
+
+    clustering: "Clustering | None" = field(default=None, kw_only=True)
+    arguments: Mapping[str, object] | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.rows is not None:
+            units, cell, people, weights = self.rows
+            shape = len(self.groups), len(self.categories)
+            settle(self, clustering=clustering_of(units, cell, shape, people, weights), rows=None)
 
     @cached_property
     def scores(self) -> Floats:
@@ -37,7 +56,9 @@ class GroupTable(Tally):
     @cached_property
     def sample(self) -> Sample:
         squares = self.squared_weights
-        return Sample.of(self.people, None if squares is None else (self.totals, squares))
+        return Sample.of(
+            self.people, None if squares is None else (self.totals, squares), self.clustering
+        )
 
     @property
     def counts(self) -> Floats:

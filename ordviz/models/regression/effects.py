@@ -46,7 +46,9 @@ class AverageEffects:
         ]
         index = nested_index(labels, ["predictor", "contrast", "category"])
         figures = np.vstack([np.empty((0, 2)), *(rows.reshape(-1, 2) for _, rows in found)])
-        return estimate_table(index, figures[:, 0], figures[:, 1], level, test=True)
+        return estimate_table(
+            index, figures[:, 0], figures[:, 1], level, test=True, df=self._fitted.coefficients.df
+        )
 
     def _of(self, names: Sequence[str]) -> list[Found]:
         work = _Work(self._fitted)

@@ -19,6 +19,8 @@ from ordviz.core.variance import Sample
 from ordviz.data.formulas.observations import Observations, Part
 from ordviz.errors import DataError, FitError, listing
 from ordviz.models.estimates import probability_table
+from ordviz.models.regression.clusters import with_clusters
+from ordviz.notes import Note
 
 
 class TalliedCells:
@@ -38,6 +40,7 @@ class TalliedCells:
             # Nothing to tally, and one-byte keys sort in linear time.
             order = np.argsort(rank.astype(np.uint8), kind="stable")
             self.category, self.profile = rank[order], data.profile[order]
+            cell = order if data.units is None else np.argsort(order)
 
             def add_up(amounts: Floats) -> Floats:
                 return amounts[order]
@@ -55,6 +58,11 @@ class TalliedCells:
         self.x_whitening, self.x = self._whitened(data.location, "")
         self.z_whitening, self.z = self._whitened(data.scale, " in scale=")
         self.whitenings = self.x_whitening, self.z_whitening
+        self.design_notes: list[Note] = []
+        if data.units is not None:
+            self.sample, self.design_notes = with_clusters(
+                self.sample, data, cell, np.vstack([self.x, self.z])
+            )
 
     def _whitened(self, part: Part, where: str) -> tuple[Whitening, Floats]:
         try:
@@ -101,7 +109,11 @@ class Fitted:
         self.coefficients = Coefficients.of(self.fit, cells.used)
 
     def need_likelihood(self, what: str, instead: str) -> None:
-        """Refuse what has no meaning for a weighted sample."""
+        """Refuse what has no meaning for a weighted or clustered sample."""
+        if not self.data.design.is_independent:
+            raise DataError(
+                f"{what} needs independent answers. {self.data.design.sentence} Use {instead}."
+            )
         if self.cells.sample.weighted:
             raise DataError(
                 f"{what} needs a true likelihood, which survey weights do not give. Use {instead}."
@@ -116,7 +128,7 @@ class Fitted:
             below = self.cells.used.cumsum()[:-1]
             unseen = np.append(False, (below == 0) | (below == self.cells.used.sum()))
             shares = np.where(unseen, shares.round(), shares)
-        bounds = share_intervals(shares, se, level, unseen)
+        bounds = share_intervals(shares, se, level, unseen, self.coefficients.df)
         return probability_table(rows, self.data.categories, shares, se, bounds)
 
     def prediction(self, rows: pd.DataFrame, sets: int = 1) -> Prediction:

@@ -10,6 +10,8 @@ import pandas as pd
 
 from ordviz.checks import checked_level, one_of, true_or_false
 from ordviz.core.arrays import Floats
+from ordviz.data.design.reading import DEFAULT, Cluster
+from ordviz.data.design.wording import Design
 from ordviz.data.formulas.predictors import Predictor, checked_rows, find_predictor
 from ordviz.data.frames import as_frame
 from ordviz.errors import DataError
@@ -41,6 +43,8 @@ def fit(
     exclude: Sequence[Any] | Mapping[str, Sequence[Any]] | None = None,
     counts: Hashable = None,
     weights: Hashable = None,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable = None,
     thresholds: str = "free",
     intercept: bool = False,
     level: float = 0.95,
@@ -55,7 +59,7 @@ def fit(
     link : {"probit", "logit", "loglog", "cloglog"}
     scale : str, optional
         Terms for log σ, such as ``"age + sex"``.
-    order, exclude, counts, weights, level
+    order, exclude, counts, weights, cluster, strata, level
         As in `compare`. `exclude` also leaves out a predictor's codes, and as a dict it gives
         each column its own: ``{"answer": [9], "income": [-1]}``.
     thresholds : {"free", "symmetric", "equidistant"}
@@ -74,7 +78,7 @@ def fit(
     >>> m.coefficients["estimate"].round(3).to_dict()
     {'temp[T.warm]': 2.503, 'contact[T.yes]': 1.528}
     """
-    recipe = Recipe(formula, scale, order, exclude, counts, weights)
+    recipe = Recipe(formula, scale, order, exclude, counts, weights, cluster=cluster, strata=strata)
     cells = TalliedCells(recipe.observe(as_frame(data)))
     return Regression(Fitted(cells, link, thresholds), recipe, intercept, level)
 
@@ -146,13 +150,18 @@ class Regression(LatentLine):
         )
 
     @property
+    def design(self) -> Design:
+        """What a row is, and the clusters and strata that every error allows for."""
+        return self.fitted.data.design
+
+    @property
     def aic(self) -> float:
-        """Akaike's information criterion, or NaN with survey weights."""
+        """Akaike's information criterion, or NaN with weights, clusters or strata."""
         return self._criterion(2.0)
 
     @property
     def bic(self) -> float:
-        """The Bayesian information criterion, or NaN with survey weights."""
+        """The Bayesian information criterion, or NaN with weights, clusters or strata."""
         return self._criterion(np.log(self.n))
 
     @property
@@ -342,7 +351,9 @@ class Regression(LatentLine):
         return self.level if level is None else checked_level(level)
 
     def _criterion(self, cost: float) -> float:
-        size = np.nan if self.weighted else len(self.fitted.fit.parameters)
+        size = (
+            len(self.fitted.fit.parameters) if self.fitted.cells.sample.has_likelihood else np.nan
+        )
         return float(size * cost - 2 * self.loglik)
 
     @cached_property

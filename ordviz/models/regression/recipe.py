@@ -1,6 +1,6 @@
 """How a regression was asked for, and merging its categories afterwards."""
 
-from collections.abc import Hashable, Mapping, Set
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordviz.data.design.reading import DEFAULT
 from ordviz.data.formulas.observations import Observations, observe
 from ordviz.errors import DataError, listing
-from ordviz.models.code import call, literal
+from ordviz.models.code import call, literal, own_labels
 
 
 @dataclass(frozen=True)
@@ -24,38 +25,34 @@ class Recipe:
     counts: Hashable
     weights: Hashable
     merges: tuple[tuple[Any, ...], ...] = ()
+    cluster: Any = DEFAULT
+    strata: Hashable = None
 
     def __post_init__(self) -> None:
-        # A set has no order, and is left for `observe` to refuse.
-        if not isinstance(self.order, Set):
-            object.__setattr__(self, "order", _own_copy(self.order))
+        object.__setattr__(self, "order", own_labels(self.order))
+        object.__setattr__(self, "cluster", own_labels(self.cluster))
         if isinstance(self.exclude, Mapping):
-            object.__setattr__(self, "exclude", {k: _own_copy(v) for k, v in self.exclude.items()})
+            object.__setattr__(self, "exclude", {k: own_labels(v) for k, v in self.exclude.items()})
         else:
-            object.__setattr__(self, "exclude", _own_copy(self.exclude))
+            object.__setattr__(self, "exclude", own_labels(self.exclude))
 
     def with_merge(self, categories: tuple[Any, ...]) -> "Recipe":
         return replace(self, merges=(*self.merges, categories))
 
     def observe(self, frame: pd.DataFrame) -> Observations:
         options = self.scale, self.order, self.exclude, self.counts, self.weights
-        return reduce(merged_answers, self.merges, observe(self.formula, frame, *options))
+        data = observe(self.formula, frame, *options, self.cluster, self.strata)
+        return reduce(merged_answers, self.merges, data)
 
     def to_code(self, data: str, options: Mapping[str, object]) -> str:
         given = {
             name: value
-            for name in ("scale", "order", "exclude", "counts", "weights")
+            for name in ("scale", "order", "exclude", "counts", "weights", "strata")
             if (value := getattr(self, name)) is not None
         }
+        given |= {} if self.cluster is DEFAULT else {"cluster": self.cluster}
         merges = "".join(f".merge({', '.join(map(literal, merge))})" for merge in self.merges)
         return call("ov.fit", literal(self.formula), data, **given, **options) + merges
-
-
-def _own_copy(given: Any) -> Any:
-    """Labels in fresh lists, so that neither an edit nor a spent iterator changes them later."""
-    if isinstance(given, tuple):
-        return tuple(map(_own_copy, given))
-    return list(map(_own_copy, given)) if pd.api.types.is_list_like(given) else given
 
 
 def merged_answers(data: Observations, categories: tuple[Any, ...]) -> Observations:

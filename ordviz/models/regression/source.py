@@ -11,14 +11,15 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import NO_ANSWER
 from ordviz.data.datasets import catalogue, dataset
+from ordviz.data.design.reading import NO_CLUSTER
 from ordviz.data.formulas.observations import NO_PREDICTOR, Observations
 from ordviz.data.sampling import NO_WEIGHT
 from ordviz.errors import DataError
-from ordviz.models.code import call, literal
+from ordviz.models.code import DATA_NEEDED, call, literal
 from ordviz.models.regression.recipe import Recipe
 
 _MOST_VALUES = 20_000
-_PLAIN_PARTS = "categories", "answer_parts", "predictors", "left_out"
+_PLAIN_PARTS = "categories", "answer_parts", "predictors", "left_out", "design"
 
 
 def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[str, Recipe]:
@@ -28,12 +29,9 @@ def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[st
             return f"ov.dataset({literal(name)})", recipe
     cells = _cells(data)
     if not with_rows or len(cells) * (len(data.predictors) + cells.shape[1] - 2) > _MOST_VALUES:
-        used = [data.answer_name, *data.predictors, recipe.counts, recipe.weights]
-        needed = literal([name for name in used if name is not None])
-        return (
-            "# The rows are not written out. First load the DataFrame that was fitted as `data`.\n"
-            f"# It needs the columns {needed}.\ndata"
-        ), recipe
+        used = [data.answer_name, *data.predictors, recipe.counts, recipe.weights, *_units(data)]
+        needed = literal([name for name in dict.fromkeys(used) if name is not None])
+        return DATA_NEEDED.format(needed), recipe
     names = {role: role for role in cells.columns.intersection(["counts", "weights"])}
     for role in names:
         while names[role] in (data.answer_name, *data.predictors):
@@ -45,10 +43,24 @@ def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[st
     }
     columns[data.answer_name] = _labelled(cells["answer"].to_numpy(), answers)
     columns |= {name: literal(cells[role].to_numpy()) for role, name in names.items()}
+    for at, name in enumerate(_units(data)):
+        ids = [None if code < 0 else code for code in cells[f"unit {at}"].tolist()]
+        columns.setdefault(name, literal(ids))
     entries = "".join(f"\n    {literal(name)}: {source}," for name, source in columns.items())
     remark = "# The last rows only count the people who were left out.\n" * bool(data.left_out)
     plain = Recipe(recipe.formula, recipe.scale, _order(data), _exclude(data, recipe), None, None)
+    if data.units is not None:
+        remark += "# Clusters and strata are numbered afresh, so these are not the data's IDs.\n"
+        plain = replace(plain, cluster=list(data.design.cluster) or None, strata=data.design.strata)
     return remark + call("pd.DataFrame", "{" + entries + "\n}"), replace(plain, **names)
+
+
+def _units(data: Observations) -> dict[Any, np.ndarray]:
+    """Each row's cluster and stratum, by the name of the column."""
+    if data.units is None:
+        return {}
+    strata = {} if data.units.stratum is None else {data.design.strata: data.units.stratum}
+    return dict(zip(data.design.cluster, data.units.clusters, strict=False)) | strata
 
 
 def _order(data: Observations) -> list[Any]:
@@ -60,7 +72,8 @@ def _order(data: Observations) -> list[Any]:
 
 
 def _excluded(data: Observations) -> list[Any]:
-    return [key for key in data.left_out if key not in (NO_ANSWER, NO_WEIGHT, NO_PREDICTOR)]
+    reasons = NO_ANSWER, NO_WEIGHT, NO_PREDICTOR, NO_CLUSTER
+    return [key for key in data.left_out if key not in reasons]
 
 
 def _exclude(data: Observations, recipe: Recipe) -> dict[str, list[Any]] | None:
@@ -77,6 +90,7 @@ def _is_dataset(name: str, data: Observations, recipe: Recipe) -> bool:
         bundled = recipe.observe(dataset(name))
         return (
             all(getattr(bundled, part) == getattr(data, part) for part in _PLAIN_PARTS)
+            and all(map(np.array_equal, _units(bundled).values(), _units(data).values()))
             and bundled.profiles.equals(data.profiles)
             and all(
                 np.array_equal(getattr(bundled, part), getattr(data, part))
@@ -93,12 +107,22 @@ def _cells(data: Observations) -> pd.DataFrame:
     """
     firsts = np.cumsum([0, *map(len, data.answer_parts)])
     weights = 1.0 if data.weights is None else data.weights
-    keys = {"profile": data.profile, "answer": firsts[data.category], "weights": weights}
+    keys = {
+        "profile": data.profile,
+        "answer": firsts[data.category],
+        "weights": weights,
+    }
+    units = {f"unit {at}": codes for at, codes in enumerate(_units(data).values())}
+    keys |= units
     used = pd.DataFrame(keys | {"counts": data.people.astype(np.int64)})
     tallies = used.groupby(list(keys), as_index=False).sum().assign(lacks=False)
     rows = {label: (-1, firsts[-1] + at, 1.0) for at, label in enumerate(_excluded(data))}
     rows |= {NO_ANSWER: (-1, -1, 1.0), NO_WEIGHT: (-1, -1, 0.0), NO_PREDICTOR: (0, 0, 1.0)}
-    left = [(*rows[why], n, why == NO_PREDICTOR) for why, n in data.left_out.items()]
+    rows[NO_CLUSTER] = -1, -1, 1.0
+    left = [
+        (*rows[why], *[-(why == NO_CLUSTER)] * len(units), n, why == NO_PREDICTOR)
+        for why, n in data.left_out.items()
+    ]
     cells = pd.concat([tallies, pd.DataFrame(left, columns=tallies.columns)]) if left else tallies
     needless = {"counts": (cells["counts"] == 1).all(), "weights": data.weights is None}
     return cells.drop(columns=[role for role in needless if needless[role]]).reset_index(drop=True)

@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-from ordviz.data.labels import headcount
 from ordviz.models.comparison.notes import WEIGHTED, unused_note
 from ordviz.models.estimates import percent
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import equation
 from ordviz.models.regression.tables import Reported
+from ordviz.models.sampling import opening_lines
 from ordviz.notes import Note, as_notes
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def regression_notes(fitted: Fitted, reported: Reported) -> list[Note]:
             notes.append(Note("scale origin", text))
     if len(fitted.fit.parameters) == len(data.profiles) * (used.sum() - 1):
         notes.append(_SATURATED)
-    return notes + [WEIGHTED] * fitted.cells.sample.weighted
+    return notes + fitted.cells.design_notes + [WEIGHTED] * fitted.cells.sample.weighted
 
 
 def summary_sections(model: "Regression", reported: Reported) -> list[str | pd.DataFrame]:
@@ -52,12 +53,16 @@ def summary_sections(model: "Regression", reported: Reported) -> list[str | pd.D
     }
     if model.link == "logit" and spreads.empty:
         slopes["odds_ratio"] = model.odds_ratios()["estimate"]
-    criteria = "" if model.weighted else f", AIC {model.aic:,.2f}, BIC {model.bic:,.2f}"
+    df = model.fitted.coefficients.df
+    student = f", with t on {df:,.0f} df" if df < np.inf else ""
+    criteria = "" if np.isnan(model.aic) else f", AIC {model.aic:,.2f}, BIC {model.bic:,.2f}"
     anchor = "The first threshold is fixed at 0" if model.intercept else "There is no intercept"
     sections: list[str | pd.DataFrame] = [
         f"Ordinal regression: {model.formula}",
-        f"{headcount(model.n)}, {model.link} link, {model.structure} thresholds. {anchor}.\n"
-        f"Log-likelihood {model.loglik:,.4f}{criteria}. Intervals are {percent(model.level)} Wald.",
+        *opening_lines(model.design, model.n),
+        f"{model.design.count(model.n)}, {model.link} link, {model.structure} thresholds. "
+        f"{anchor}.\nLog-likelihood {model.loglik:,.4f}{criteria}. "
+        f"Intervals are {percent(model.level)} Wald{student}.",
         equation(model.link, slopes["estimate"].to_dict(), scale_slopes, 1.0),
     ]
     tables = slopes, spreads.rename_axis("log σ"), model.thresholds

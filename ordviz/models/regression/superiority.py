@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.checks import one_of
+from ordviz.core.effects.difference import shortcut
+from ordviz.core.intervals import even_chance_p
 from ordviz.core.links import LINKS
 from ordviz.core.regression.prediction import Prediction
 from ordviz.core.regression.superiority import (
@@ -53,7 +55,10 @@ class Contrast:
             figures, tie = observed_superiority(a, b, self._shares, level, method == "pooled")
         estimate, se, lower, upper = figures.tolist()
         description = f"{METHODS[method]} {self._of_whom}"
-        return WinProbability(description, estimate, se, lower, upper, level, tie)
+        # The curve on whose scale each method makes its interval.
+        curves = {"approximate": shortcut(a.fit.link)[0], "latent": LINKS["probit"]}
+        p = even_chance_p(curves.get(method, LINKS["logit"]), estimate, se, a.fit.df)
+        return WinProbability(description, estimate, se, lower, upper, level, tie, p)
 
     def _approximate(self, a: Prediction, b: Prediction, level: float) -> np.ndarray:
         has_scale = len(a.fit.gamma) > 0

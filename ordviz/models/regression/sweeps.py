@@ -22,6 +22,7 @@ class Curves(NamedTuple):
     shares: Floats
     gradient: Floats | None = None
     covariance: Floats | None = None
+    df: float = np.inf
 
     def merged(self, first: int, last: int) -> "Curves":
         """With the thresholds between two categories taken out, and no new fit."""
@@ -38,12 +39,12 @@ class Curves(NamedTuple):
             return self.shares, self.shares
         se = delta_error(self.gradient, self.covariance)
         unseen = np.count_nonzero((self.shares > 0) & (self.shares < 1 - 1e-15), axis=0) == 0
-        lower, upper = share_intervals(self.shares, se, level, unseen)
+        lower, upper = share_intervals(self.shares, se, level, unseen, self.df)
         return lower, upper
 
     def _mapped(self, change: Any) -> "Curves":
         gradient = None if self.gradient is None else change(self.gradient)
-        return Curves(change(self.shares), gradient, self.covariance)
+        return Curves(change(self.shares), gradient, self.covariance, self.df)
 
 
 class Sweep:
@@ -92,7 +93,11 @@ class Sweep:
 
 def _one_by_one(fitted: Fitted, x: Floats, z: Floats) -> Curves:
     prediction = Prediction(fitted.coefficients, x[:, None], z[:, None])
-    return Curves(*prediction.average(np.ones(1)), fitted.coefficients.covariance)
+    return _with_noise(fitted, *prediction.average(np.ones(1)))
+
+
+def _with_noise(fitted: Fitted, shares: Floats, gradient: Floats) -> Curves:
+    return Curves(shares, gradient, fitted.coefficients.covariance, fitted.coefficients.df)
 
 
 def curves_at(model: Regression, rows: pd.DataFrame) -> Curves:
@@ -107,6 +112,4 @@ def averaged_curves(
     """Averages over the people in the data, and whether a sample of `most` stood in for them."""
     fitted = model.fitted
     population = Population(fitted, model.predictors[name], held, most)
-    return Curves(*population.averages(values), fitted.coefficients.covariance), len(
-        population.shares
-    ) == most
+    return _with_noise(fitted, *population.averages(values)), len(population.shares) == most

@@ -35,7 +35,8 @@ class Reported:
         at, is_test = self._parts == part, part != "threshold"
         index = pd.Index(self.names[part], name="coefficient" if is_test else part, dtype=str)
         plain, padded = (standard_error(np.diag(x)[at]) for x in (self._plain, self._padded))
-        return estimate_table(index, self.units.values[at], plain, level, is_test, padded)
+        df = self._fitted.coefficients.df
+        return estimate_table(index, self.units.values[at], plain, level, is_test, padded, df)
 
     def covariance_table(self) -> pd.DataFrame:
         pairs = [(part, name) for part, names in self.names.items() for name in names]

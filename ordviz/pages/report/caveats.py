@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ordviz.data.labels import headcount
 from ordviz.drawing.text import number, percent
 from ordviz.errors import listing
 from ordviz.models.comparison.model import Comparison
@@ -12,12 +11,13 @@ from ordviz.models.estimates import percent as level_percent
 from ordviz.pages.report.findings import FEWEST_TO_JUDGE
 from ordviz.pages.report.people import left_out_phrases
 
-SMALL_GROUP = 30
+SMALL_GROUP, _FEW_CLUSTERS = 30, 10
 # The kinds of note that are raised to caveats.
 _NOTED = {
     "unplaced": "Groups that could not be fitted",
     "unused": "Unused answers",
     "two categories": "Two answers only",
+    "one cluster": "Groups in one cluster",
 }
 
 Caveat = tuple[str, str]  # a few words, then the sentences
@@ -25,7 +25,12 @@ Caveat = tuple[str, str]  # a few words, then the sentences
 
 def caveats(comparison: Comparison) -> list[Caveat]:
     """From the data, to the fit, to what no fit can tell."""
-    return [*_of_people(comparison), *_of_fit(comparison), *_of_reading(comparison)]
+    return [
+        *_of_people(comparison),
+        *_of_design(comparison),
+        *_of_fit(comparison),
+        *_of_reading(comparison),
+    ]
 
 
 def other_notes(comparison: Comparison) -> list[str]:
@@ -34,21 +39,22 @@ def other_notes(comparison: Comparison) -> list[str]:
 
 
 def _of_people(comparison: Comparison) -> Iterator[Caveat]:
-    sizes = comparison.groups["n"]
+    sizes, design = comparison.groups["n"], comparison.design
     if lost := sum(comparison.left_out.values()):
         total = lost + sizes.sum()
         yield (
-            "People left out",
-            f"Of {headcount(total)}, {lost:,} ({percent(lost / total)}) "
+            f"{design.units.capitalize()} left out",
+            f"Of {design.count(total)}, {lost:,} ({percent(lost / total)}) "
             f"{'is' if lost == 1 else 'are'} not in the comparison: "
-            f"{'; '.join(left_out_phrases(comparison.left_out))}. The results describe the rest.",
+            f"{'; '.join(left_out_phrases(comparison.left_out, unit=design.unit))}. "
+            "The results describe the rest.",
         )
     if comparison.weighted:
-        yield (
-            "Weights",
-            "Shares and estimates use the survey weights, and the intervals allow for them. They "
-            "do not allow for clusters or strata in the sample, so they may be too narrow.",
-        )
+        text = "Shares and estimates use the survey weights, and the intervals allow for them."
+        if design.is_independent:
+            text += " They do not allow for clusters or strata in the sample, so they "
+            text += "may be too narrow."
+        yield "Weights", text
     elif unused := comparison.tally.provenance.unused_weights:
         yield (
             "No weights",
@@ -57,15 +63,36 @@ def _of_people(comparison: Comparison) -> Iterator[Caveat]:
         )
     if len(small := sizes[sizes < SMALL_GROUP].sort_values(kind="stable")):
         text = (
-            f"{_some_groups(len(small), len(sizes))} fewer than {SMALL_GROUP} people: "
+            f"{_some_groups(len(small), len(sizes))} fewer than {SMALL_GROUP} {design.units}: "
             f"{listing(small.index, 6)}. Intervals and spreads are rough at that size."
         )
         if small.min() < FEWEST_TO_JUDGE:
             text += (
-                f" The smallest has {headcount(small.min())}, whose answers its counts may give "
-                "away: check before you share this page."
+                f" The smallest has {design.count(small.min())}, so its counts may give "
+                "someone away: check before you share this page."
             )
         yield "Small groups", text
+
+
+def _of_design(comparison: Comparison) -> Iterator[Caveat]:
+    design, clustering = comparison.design, comparison.tally.clustering
+    names = " and ".join(listing([name]) for name, _ in design.sources)
+    if clustering is None:
+        if names:
+            text = f"Answers that share a value of {names} may be alike. The intervals ignore that"
+            yield "Repeated answers", f"{text}, and so may be too narrow or too wide."
+        return
+    allowed = [f"answers being alike when they share a value of {names}"] * bool(design.cluster)
+    allowed += [f"the strata in {listing([design.strata])}"] * (design.strata is not None)
+    text = f"Every interval and test allows for {', and for '.join(allowed)}."
+    few = comparison.groups.index[clustering.sizes < _FEW_CLUSTERS]
+    if design.cluster and len(few):
+        text += (
+            f" {_some_groups(len(few), len(clustering.sizes))} the worth of fewer than "
+            f"{_FEW_CLUSTERS} equal clusters: {listing(few, 6)}. Intervals are rough with so few, "
+            "and a group's counts may give one of them away."
+        )
+    yield "Clusters" if design.cluster else "Strata", text
 
 
 def _of_fit(comparison: Comparison) -> Iterator[Caveat]:
@@ -119,10 +146,11 @@ def _of_reading(comparison: Comparison) -> Iterator[Caveat]:
         "All of this is about reported answers. If one group reads the same words more generously "
         "than another, that looks exactly like a real difference.",
     )
+    sampled = "the clusters" if comparison.design.cluster else comparison.design.units
     yield (
         "Who was asked",
-        "The intervals take people to be sampled independently, and cover chance alone. They say "
-        "nothing of who chose to reply, or of what causes a difference.",
+        f"The intervals take {sampled} to be sampled independently, and cover chance alone. They "
+        "say nothing of who chose to reply, or of what causes a difference.",
     )
 
 

@@ -45,6 +45,8 @@ class Findings:
         Every group against the `reference`.
     unplaced, too_small
         The names of those in the pair that have no latent figures, and too few people.
+    unit, units
+        What is counted: one in a sentence, and several as a heading.
     """
 
     def __init__(
@@ -70,6 +72,7 @@ class Findings:
         self.unplaced = [name for name, x in named if math.isnan(x["mean"])]
         self.too_small = [name for name, x in named if x["n"] < FEWEST_TO_JUDGE]
         self.level = estimates.percent(comparison.level)
+        self.unit, self.units = comparison.design.unit, comparison.design.units.capitalize()
 
     def name(self, group: Hashable) -> str:
         """A bare number or a small letter would run into the sentence around it."""
@@ -87,17 +90,21 @@ class Findings:
 
     def headline(self) -> str:
         if self.too_small:
-            return "Too few people answered for a conclusion."
+            few = "people answered" if self.unit == "person" else self.units.lower()
+            return f"Too few {few} for a conclusion."
         if self.lead is None:
             return f"The answers show no clear lead for {self.a} or {self.b}."
         return _opened(f"{self.a} tends to give {self.lead} answers than {self.b}.")
 
     def observed_sentence(self) -> str:
         chance = self.observed
+        higher, same, lower = "is higher", "the same", "lower"
+        if self.unit == "person":
+            higher, same, lower = "gives a higher answer", "the same answer", "a lower one"
         sentence = (
-            f"A random person from {self.a} gives a higher answer than one from {self.b} "
-            f"{percent(chance.win)} of the time, the same answer {percent(chance.tie)}, and a "
-            f"lower one {percent(chance.loss)}. With ties as half, the observed win probability "
+            f"A random {self.unit} from {self.a} {higher} than one from {self.b} "
+            f"{percent(chance.win)} of the time, {same} {percent(chance.tie)}, and "
+            f"{lower} {percent(chance.loss)}. With ties as half, the observed win probability "
             f"is {self._with_interval(chance)}, where 50% is an even match."
         )
         if self.lead is None:
@@ -132,7 +139,7 @@ class Findings:
             "clearly higher": higher,
             "clearly lower": lower,
             "with no clear lead either way": len(others) - higher - lower,
-            "with too few people to say": len(self.others) - len(others),
+            f"with too few {self.units.lower()} to say": len(self.others) - len(others),
         }
         verdicts = {x: (others.verdict == x).sum() for x in ("higher", "lower", "undecided")}
         return (
@@ -142,7 +149,7 @@ class Findings:
 
     def latent_sentence(self) -> str:
         sentence = (
-            f"On the continuous scale that the model puts behind the answers, a random person "
+            f"On the continuous scale that the model puts behind the answers, a random {self.unit} "
             f"from {self.a} is above one from {self.b} with a latent win probability of "
             f"{self._with_interval(self.latent)}."
         )
@@ -163,6 +170,8 @@ class Findings:
                 f"the answers of {' and '.join(self.unplaced)} do not fix a place on the model’s "
                 "latent scale, so its checks cannot be made"
             )
+        elif math.isnan(self.latent.lower):
+            reason = "a group lies in one cluster, so the latent win probability has no interval"
         elif side == "undecided":
             reason = "the interval of the model’s latent win probability includes 50%"
         else:

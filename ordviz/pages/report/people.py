@@ -4,7 +4,8 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ordviz.data.answers.coding import NO_ANSWER
-from ordviz.data.labels import headcount
+from ordviz.data.design.reading import NO_CLUSTER
+from ordviz.data.labels import Unit
 from ordviz.data.provenance import Provenance
 from ordviz.data.sampling import NO_WEIGHT
 from ordviz.data.tallies import NO_GROUP
@@ -12,16 +13,21 @@ from ordviz.errors import listing
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.report.findings import Findings
 
-_REASONS = {NO_ANSWER: "gave no answer", NO_GROUP: "had no group", NO_WEIGHT: "had no weight"}
+_LACKED = {x: f"had {x}" for x in (NO_GROUP, NO_WEIGHT, NO_CLUSTER)}
 
 
-def left_out_phrases(left_out: Mapping[Any, int], most: int = 8) -> list[str]:
+def left_out_phrases(
+    left_out: Mapping[Any, int], most: int = 8, unit: Unit = "person"
+) -> list[str]:
     """Why people were left out, such as ``"108 answered 'Unfamiliar'"``."""
-    answers = sorted((x for x in left_out if x not in _REASONS), key=lambda x: -left_out[x])
-    phrases = [f"{left_out[x]:,} answered {listing([x])}" for x in answers[:most]]
+    are_people = unit == "person"
+    reasons = {NO_ANSWER: "gave no answer" if are_people else "had a blank"} | _LACKED
+    said, gave = ("answered", "gave") if are_people else ("said", "were")
+    answers = sorted((x for x in left_out if x not in reasons), key=lambda x: -left_out[x])
+    phrases = [f"{left_out[x]:,} {said} {listing([x])}" for x in answers[:most]]
     if others := sum(left_out[x] for x in answers[most:]):
-        phrases.append(f"{others:,} gave other excluded answers")
-    return phrases + [f"{left_out[x]:,} {words}" for x, words in _REASONS.items() if x in left_out]
+        phrases.append(f"{others:,} {gave} other excluded answers")
+    return phrases + [f"{left_out[x]:,} {words}" for x, words in reasons.items() if x in left_out]
 
 
 def source(comparison: Comparison) -> str:
@@ -32,9 +38,12 @@ def source(comparison: Comparison) -> str:
 def about(findings: Findings) -> str:
     """How many people and groups there are."""
     comparison, sizes = findings.comparison, findings.groups["n"]
-    parts = [f"{headcount(sizes.sum())} in {len(sizes):,} groups."]
+    design = comparison.design
+    parts = [f"{design.size(sizes.sum())}{',' * bool(design.origin)} in {len(sizes):,} groups."]
     if lost := sum(comparison.left_out.values()):
         parts.append(f"Another {lost:,} {'was' if lost == 1 else 'were'} left out.")
+    if design.cluster:
+        parts.append(f"Intervals allow for clustering by {' and '.join(map(str, design.cluster))}.")
     if len(sizes) > 2:
         parts.append(f"The report sets {findings.a} against {findings.b}, then lists the rest.")
     return " ".join(parts)
@@ -45,7 +54,7 @@ def pair_sizes(findings: Findings) -> str:
     lost = findings.comparison.tally.left_out_by_group
 
     def size(group: Hashable, people: int) -> str:
-        text = f"{headcount(people)} in {findings.name(group)}"
+        text = f"{findings.comparison.design.count(people)} in {findings.name(group)}"
         missed = sum(lost.get(group, {}).values())
         return text + (f" ({missed:,} of {people + missed:,} left out)" if missed else "")
 

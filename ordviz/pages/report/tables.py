@@ -42,8 +42,8 @@ def _answers(findings: Findings) -> Table:
         [group, *(f"{count:,.0f}" for count in row), f"{size:,}"]
         for group, row, size in zip(counts.index, counts.to_numpy(), sizes, strict=True)
     ]
-    what = "Weighted counts (weights average 1)" if comparison.weighted else "People"
-    total = "People, unweighted" if comparison.weighted else "People in all"
+    what = "Weighted counts (weights average 1)" if comparison.weighted else findings.units
+    total = f"{findings.units}{', unweighted' if comparison.weighted else ' in all'}"
     header = [comparison.group_name or "Group", *comparison.categories, total]
     return Table(f"{what} by answer, lowest answer first{_cut(findings)}", header, rows)
 
@@ -56,10 +56,10 @@ def _left_out(findings: Findings) -> Table:
     for group in sorted(filter(totals.get, totals), key=lambda x: -totals[x])[:MOST_ROWS]:
         asked = totals[group] + sizes.get(group, 0)
         share = f"{totals[group]:,} of {asked:,} ({percent(totals[group] / asked)})"
-        rows.append([group, share, "; ".join(left_out_phrases(lost[group], 3))])
+        rows.append([group, share, "; ".join(left_out_phrases(lost[group], 3, findings.unit))])
     cut = f", for the {MOST_ROWS:,} that lost most" if len(rows) == MOST_ROWS else ""
     header = [findings.comparison.group_name or "Group", "Left out", "Why"]
-    return Table(f"People left out, in each group that lost any{cut}", header, rows)
+    return Table(f"{findings.units} left out, in each group that lost any{cut}", header, rows)
 
 
 def _wins(findings: Findings) -> Table:
@@ -95,12 +95,12 @@ def _others(findings: Findings) -> Table:
             *(x.Index, f"{x.n:,}"),
             *(percent(x.observed, 1), interval(x.observed_lower, x.observed_upper)),
             *(percent(x.estimate, 1), interval(x.lower, x.upper)),
-            _side(x.verdict) if x.is_judged else "too few people",
+            _side(x.verdict) if x.is_judged else f"too few {findings.comparison.design.units}",
         ]
         for x in listed.itertuples()
     ]
     group, span = findings.comparison.group_name or "Group", f"{findings.level} interval"
-    header = [group, "People", "Observed", span, "Latent", span, "Strict verdict"]
+    header = [group, findings.units, "Observed", span, "Latent", span, "Strict verdict"]
     caption = f"Win probabilities over {findings.name(findings.reference)}{_cut(findings)}"
     return Table(caption, header, rows)
 

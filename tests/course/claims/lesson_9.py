@@ -18,7 +18,15 @@ def claims(departments, ratings, **_):
     best, worst = lecturers.nlargest(10, "mean"), lecturers.nsmallest(10, "mean")
     assert max(best["size"].median(), worst["size"].median()) < lecturers["size"].median()
     assert by_department["mean"].idxmax() == 5
-    assert (departments.versus(10)["verdict"] != "higher").sum() == 1
+    assert departments.versus(10)["verdict"].value_counts().to_dict() == {
+        "higher": 7,
+        "undecided": 6,
+    }
+    assert departments.design.cluster == ("lecturer", "student")
+    naive, right = (
+        (c.win_probabilities("observed")["lower"] > 0.5).sum()
+        for c in (ov.compare(ratings, "rating", "department", cluster=None), departments)
+    )
     pair = departments.scenario([12, 10])
     assert pair.replace(skew=pair.reversal_skew(12, 10)).skewness().abs().min() > 100
     assert best["size"].max() < 100
@@ -27,6 +35,9 @@ def claims(departments, ratings, **_):
     return [
         f"{len(ratings):,} real ratings",
         "1 to 5",
+        f"{ratings['student'].nunique():,} students",
+        f"{naive} of the {len(departments.win_probabilities()) // 2} pairs",
+        f"Only {right} do",
         f"wins {front.estimate:.0%} of pairs",
         f"{poll.groups.loc['Front', 'n']} people in each half",
         f"{poll.groups['n'].prod()} pairs",

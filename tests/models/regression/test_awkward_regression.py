@@ -130,7 +130,7 @@ def test_missing_values_are_left_out_and_counted():
     m = ov.fit("rating ~ center(judge) + temp", rows)
     assert_frame_equal(m.thresholds, ov.fit("rating ~ center(judge) + temp", WINE[4:]).thresholds)
     assert m.n == 68 and m.left_out == {"no answer": 1, "missing predictor": 3}
-    assert "Left out 3 people with no value for 'judge', 'temp'." in m.notes
+    assert "Left out 3 ratings with no value for 'judge', 'temp'." in m.notes
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The sums behind errors for clustered and stratified samples."""

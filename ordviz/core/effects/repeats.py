@@ -1,0 +1,56 @@
+"""What repeated answers do to the error of an observed win probability."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ordviz.core.arrays import Floats
+from ordviz.core.effects.winning import observed_win, placements
+
+
+class RepeatedErrors(NamedTuple):
+    """An observed win probability, and its standard error on three readings."""
+
+    win: float
+    naive: float  # as if each answer came from a new person
+    between: float  # each group has people of its own
+    within: float  # the same people answer in both groups
+
+
+def repeated_errors(shares: Floats, people: float, answers: float, alike: float) -> RepeatedErrors:
+    """For the first of two rows of `shares` over the second, to first order in 1/`people`.
+
+    Each group has so many `people`, each of whom gives so many `answers` in it. `alike`, from 0
+    to 1, is the correlation of one person's latent values. Under a link other than the probit it
+    is that of their normal scores.
+
+    Examples
+    --------
+    >>> found = repeated_errors(np.array([[0.2, 0.3, 0.5], [0.3, 0.4, 0.3]]), 30, 4, 0.6)
+    >>> found.within < found.naive < found.between
+    True
+    """
+    cuts = np.clip(special.ndtri(np.minimum(shares.cumsum(axis=1)[:, :-1], 1.0)), -9.0, 9.0)
+    # An answer's influence is a staircase in its latent value, with a step at each cut.
+    steps = np.diff([placements(shares[1]), -placements(shares[0])])
+
+    def covariance(g: int, h: int, correlation: float) -> float:
+        return float(steps[g] @ _both_below(cuts[g][:, None], cuts[h], correlation) @ steps[h])
+
+    alone, with_own = (covariance(0, 0, r) + covariance(1, 1, r) for r in (1.0, alike))
+    apart = alone + (answers - 1) * with_own
+    variances = [alone, apart, apart + 2 * answers * covariance(0, 1, alike)]
+    errors = np.sqrt(np.maximum(variances, 0.0) / (people * answers))
+    return RepeatedErrors(float(observed_win(*shares)), *errors.tolist())
+
+
+def _both_below(h: Floats, k: Floats, correlation: float) -> Floats:
+    """Cov(X ≤ h, Y ≤ k) for two standard normals, by Owen's T."""
+    below_h, below_k = special.ndtr(h), special.ndtr(k)
+    if correlation >= 1:
+        return np.minimum(below_h, below_k) - below_h * below_k
+    h, k = (np.where(x == 0, 1e-12, x) for x in (h, k))
+    root = np.sqrt(1 - correlation**2)
+    corners = sum(special.owens_t(x, (y / x - correlation) / root) for x, y in ((h, k), (k, h)))
+    return (below_h + below_k - (h * k < 0)) / 2 - corners - below_h * below_k

@@ -1,0 +1,1 @@
+"""Which rows belong together: the clusters and strata of a sample."""

@@ -1,0 +1,93 @@
+"""Count two answers from each row, which are put on one scale."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ordviz.data import labels as lb
+from ordviz.data.answers.coding import NO_ANSWER, code_answers
+from ordviz.data.design.reading import Cluster, plan_design
+from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
+from ordviz.data.tallies import ClusteredRows, Tally
+from ordviz.errors import DataError, listing
+from ordviz.notes import Note, as_notes
+
+
+def tally_pairs(
+    frame: pd.DataFrame,
+    first: Hashable,
+    second: Hashable,
+    order: Any,
+    exclude: Any,
+    counts: Hashable,
+    weights: Hashable,
+    cluster: Cluster,
+    strata: Hashable,
+) -> Tally:
+    """A tally whose groups are the first answers, and whose categories are the second."""
+    if not isinstance(frame, pd.DataFrame):
+        raise DataError(
+            f"paired takes a DataFrame and two of its columns, not a {type(frame).__name__}. "
+            "To load a file, use ov.read(path)."
+        )
+    columns = lb.column(frame, first, "first"), lb.column(frame, second, "second")
+    names = [values.name for values in columns]
+    if names[0] == names[1]:
+        raise DataError(f"{lb.name_of(columns[0])} is both first and second. Choose two columns.")
+    plan = plan_design(frame, cluster, strata, [*names, counts, weights])
+    sizes = plan.without_blanks(row_sizes(frame, counts, weights, plan.unit))
+    both = _stacked(*columns, order)
+    coded = code_answers(both, order=order, exclude=exclude, people=np.tile(sizes.people, 2))
+    codes, count = coded.codes.reshape(2, -1), len(coded.categories)
+    used = np.flatnonzero((codes >= 0).all(axis=0) & (sizes.people > 0))
+    cell, people = codes[0, used] * count + codes[1, used], sizes.people[used]
+    if people.sum() < 2:
+        raise DataError(f"Fewer than two rows have answers to both {listing(names)}.")
+    each = None if sizes.weights is None else sizes.weights[used]
+    amounts = [people] if each is None else [people, people * each, people * each**2]
+    heads, *sums = (np.bincount(cell, x, count**2).reshape(count, count) for x in amounts)
+    if counts is None:
+        refuse_uncounted_tallies(frame, [*names, weights], heads)
+
+    # The scale's own notes count single answers, and it is pairs that are left out.
+    notes = [note for note in as_notes(coded.notes) if note.kind != "left out"]
+    left_out = dict(sizes.left_out)
+    if lost := int(sizes.people.sum() - people.sum()):
+        left_out[NO_ANSWER] = lost
+        aside = [label for label in coded.left_out if label != NO_ANSWER]
+        text = f"Left out {lost:,} {'pair' if lost == 1 else 'pairs'} with a blank"
+        notes.append(Note("left out", text + (f" or {listing(aside)}." if aside else ".")))
+    design, units = plan.among(used, people)
+    totals, squares = sums or (heads, None)
+    scale, history = coded.categories, ([*notes, *sizes.notes], left_out)
+    counted = Tally(scale, scale, totals, heads, squares, *history, str(names[1]), str(names[0]))
+    return replace(counted, design=design, rows=units and ClusteredRows(units, cell, people, each))
+
+
+def _stacked(first: pd.Series, second: pd.Series, order: Any) -> pd.Series:
+    """Both columns as one. An order that either declares is kept, if it covers the other."""
+    declared = [x.dtype for x in (first, second) if getattr(x.dtype, "ordered", False)]
+    both = pd.concat([first.astype(object), second.astype(object)], ignore_index=True)
+    both = both.rename(f"{first.name}, {second.name}")
+    if order is not None or not declared:
+        return both
+    widest = max(declared, key=lambda dtype: len(dtype.categories))
+    match = lb.matcher(list(widest.categories))
+    places = {match(label): at for at, label in enumerate(widest.categories)}
+    for dtype in declared:
+        at = [places.get(match(label), -1) for label in dtype.categories]
+        if -1 in at or at != sorted(at):
+            raise DataError(
+                f"{listing([first.name, second.name])} declare different scales. Pass order= "
+                "with the answers of both, lowest first."
+            )
+    codes, labels = lb.factorize(both)
+    found = [places.get(match(label), -1) for label in labels]
+    if -1 in found:
+        return both
+    return pd.Series(
+        pd.Categorical.from_codes(lb.recode(codes, found), dtype=widest), name=both.name
+    )
