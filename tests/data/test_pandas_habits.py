@@ -17,8 +17,8 @@ ROWS = TALLIES.loc[TALLIES.index.repeat(TALLIES["n"])].reset_index(drop=True).as
 @pytest.mark.parametrize(
     "table",
     [
-        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Gesamt"),
-        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Gesamt").iloc[:-1],
+        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Totaal"),
+        pd.crosstab(ROWS["g"], ROWS["y"], margins=True, margins_name="Totaal").iloc[:-1],
         pd.crosstab([ROWS["g"], ROWS["n"]], ROWS["y"], margins=True),
         ROWS.pivot_table(["n"], "g", "y", "sum"),
         pd.crosstab(ROWS["g"], ROWS["y"]).reset_index().iloc[:, ::-1],
@@ -67,8 +67,11 @@ def test_forgotten_counts_are_refused():
         ov.compare(TALLIES, "y", "g")
     with pytest.raises(ov.DataError, match="counts='n'"):
         ov.fit("y ~ g", TALLIES)
+    renamed = TALLIES.rename(columns={"n": "Anzahl"})
     with pytest.raises(ov.DataError, match="counts='Anzahl'"):
-        ov.compare(TALLIES.assign(Anzahl=TALLIES["n"]).drop(columns="n"), "y", "g")
+        ov.compare(renamed, "y", "g")
+    with pytest.raises(ov.DataError, match="counts='Anzahl'"):
+        ov.fit("y ~ g", renamed)
     assert ov.fit("y ~ g", ROWS.assign(n=7)).n == len(ROWS)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.counting import HOW_PANDAS_BLANKS, HeldAnswers, held_answers
+from ordviz.data.answers.counting import HeldAnswers, held_answers
 from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Ordering
 from ordviz.data.limits import MAX_CATEGORIES
@@ -18,7 +18,6 @@ from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
 NO_ANSWER = "no answer"
-_BLANKED_BY_PANDAS = {"none", "na", "n/a", "null"}
 
 
 @dataclass(frozen=True)
@@ -109,6 +108,7 @@ def code_answers(
     order: Iterable[Any] | None = None,
     exclude: Iterable[Any] | None = None,
     people: np.ndarray | None = None,
+    unit: lb.Unit = "person",
 ) -> CodedAnswers:
     """Place each answer on an ordered scale, or refuse with the `order=` or `exclude=` to pass.
 
@@ -122,6 +122,8 @@ def code_answers(
         Answers to leave out, even if `order` names them.
     people : ndarray, optional
         How many people each row stands for.
+    unit : {"person", "answer", "rating"}
+        What the notes count.
 
     Examples
     --------
@@ -147,13 +149,13 @@ def code_answers(
             f"{lb.name_of(values)} holds {listing(unplaced)}, which order= does not list. "
             f"Add them to order=, or pass exclude={[*excluded.values(), *unplaced]!r}."
         )
-    if order is not None:
-        _refuse_lost_words(held, [label for step in steps for label in step])
+    if order is not None and (cause := held.lost_word([x for step in steps for x in step])):
+        raise DataError(f"{lb.name_of(values)} may have lost answers: {cause}.")
     left_out = {x: n for x, n in counts.items() if n and keys[x] not in positions}
     if not any(n for label, n in counts.items() if label not in left_out):
         only = f"only {listing(left_out)}" if left_out else "nothing"
         raise DataError(f"{lb.name_of(values)} has no answers to rank: it holds {only}.")
-    notes += _left_out_notes(held, left_out) + held.notes
+    notes += _left_out_notes(held, left_out, unit) + held.notes
     if held.missing:
         left_out[NO_ANSWER] = left_out.get(NO_ANSWER, 0) + held.missing
     if unseen := [label for key, label in excluded.items() if key not in keys.values()]:
@@ -207,28 +209,17 @@ def _found_order(held: HeldAnswers, ranked: list[Any], excluded: list[Any]) -> O
     return found
 
 
-def _refuse_lost_words(held: HeldAnswers, stated: list[Any]) -> None:
-    """Raise if ``order=`` ranks a word that nobody gave, where pandas would have left blanks."""
-    if not held.may_have_lost_words:
-        return
-    answered = {lb.key(label) for label, people in held.counts.items() if people}
-    for label in stated:
-        if lb.key(label) in _BLANKED_BY_PANDAS - answered:
-            raise DataError(
-                f"{lb.name_of(held.values)} has {lb.headcount(held.missing)} with a blank and "
-                f"nobody with {label!r}, which order= ranks. {HOW_PANDAS_BLANKS.format(label)}; "
-                "or, if those people gave no answer, drop their rows."
-            )
-
-
-def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int]) -> list[Note]:
+def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int], unit: lb.Unit) -> list[Note]:
     texts = []
     if left_out:
         each = ", ".join(f"{label!r} ({n:,})" for label, n in left_out.items())
         each = each if len(left_out) > 1 else repr(*left_out)
-        texts.append(f"Left out {lb.headcount(sum(left_out.values()))} who answered {each}.")
+        saying = "who answered" if unit == "person" else "given as"
+        texts.append(f"Left out {lb.headcount(sum(left_out.values()), unit)} {saying} {each}.")
     if held.missing:
-        texts.append(f"Left out {lb.headcount(held.missing)} with no answer.{_marked(held.values)}")
+        count = lb.headcount(held.missing, unit)
+        blank = f"{count} with no answer" if unit == "person" else count.replace(" ", " blank ")
+        texts.append(f"Left out {blank}.{_marked(held.values)}")
     return [Note("left out", text) for text in texts]
 
 

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import code_answers, stated_order
+from ordviz.data.answers.coding import CodedAnswers, code_answers
+from ordviz.data.design.reading import DEFAULT, Cluster, Units, plan_design
+from ordviz.data.design.wording import Design as SampleDesign
 from ordviz.data.formulas.codes import Exclusions, refuse_doubtful_codes, without_codes
 from ordviz.data.formulas.columns import Column, read_column
 from ordviz.data.formulas.design import Design, build_design
@@ -18,7 +20,7 @@ from ordviz.data.formulas.parsing import Terms, parse_formula, parse_scale
 from ordviz.data.formulas.predictors import Predictor, describe_column
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError, listing
-from ordviz.notes import Note
+from ordviz.notes import Note, as_notes
 
 NO_PREDICTOR = "missing predictor"
 _GLANCE = 1000
@@ -62,6 +64,8 @@ class Observations:
     notes: list[str]
     left_out: dict[Any, int]
     lacking: list[str]  # the predictors for want of which people were left out
+    design: SampleDesign
+    units: Units | None
 
     @property
     def totals(self) -> np.ndarray:
@@ -82,6 +86,8 @@ def observe(
     exclude: Any,
     counts: Hashable,
     weights: Hashable,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable = None,
 ) -> Observations:
     """Read the answers and predictors, and leave out the rows that lack any."""
     if not isinstance(data, pd.DataFrame):
@@ -94,8 +100,9 @@ def observe(
     names = list(dict.fromkeys(both[0].names + both[1].names))
     if answer in names:
         raise DataError(f"{answer!r} is both the answer and a predictor. Remove the predictor.")
-    sizes = row_sizes(data, counts, weights)
-    people = None if counts is None and weights is None else sizes.people
+    plan = plan_design(data, cluster, strata, [answer, *names, counts, weights])
+    sizes = plan.without_blanks(row_sizes(data, counts, weights, plan.unit))
+    people = None if counts is None and weights is None and not sizes.left_out else sizes.people
     exclusions = Exclusions.of(exclude, answer, names)
     as_levels = both[0].as_levels | both[1].as_levels
     read = {}
@@ -103,15 +110,14 @@ def observe(
         values = lb.column(data, name, "predictor")
         column = read_column(values, name in as_levels, exclusions.named_for(name))
         read[name] = without_codes(name, column, exclusions)
-    answers = lb.column(data, answer, "answer")
-    excluded = _meant_for_answers(exclusions.named_for(answer), answers, read)
-    coded = code_answers(answers, order=order, exclude=excluded, people=people)
+    answers, excluded = lb.column(data, answer, "answer"), exclusions.named_for(answer)
+    coded = code_answers(answers, order=order, exclude=excluded, people=people, unit=plan.unit)
 
     usable = (coded.codes >= 0) & (sizes.people > 0)
-    notes = [*coded.notes, *sizes.notes]
+    notes = [*_answer_notes(coded, excluded, read), *sizes.notes]
     notes += [note for column in read.values() for note in column.notes]
     left_out = coded.left_out | sizes.left_out
-    position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out)
+    position, lacking = _complete_rows(read, usable, sizes.people, notes, left_out, plan.unit)
     kept = slice(None) if len(position) == len(data) else position
     people = sizes.people[kept]
     each = None if sizes.weights is None else sizes.weights[kept] / sizes.weights[kept].max()
@@ -127,8 +133,9 @@ def observe(
     rows = pd.DataFrame(columns, index=pd.RangeIndex(len(position)), copy=False)
     profile, firsts = distinct_rows([plain_values(rows[name]) for name in names], len(rows))
     if counts is None and firsts is not None and 2 * len(firsts) <= len(rows):
-        cells = profile * len(coded.categories) + coded.codes[kept]
-        refuse_uncounted_tallies(data, [answer, weights, *names], np.bincount(cells))
+        width = len(coded.categories)
+        cells = np.bincount(profile * width + coded.codes[kept], minlength=len(firsts) * width)
+        refuse_uncounted_tallies(data, [answer, weights, *names], cells.reshape(-1, width))
     # The copy also cuts the tie to the caller's frame, which may be edited later.
     profiles = (rows if firsts is None else rows.iloc[firsts].reset_index(drop=True)).copy()
     sharing = people if firsts is None else np.bincount(profile, people)
@@ -138,7 +145,7 @@ def observe(
     return Observations(
         answer,
         coded.categories,
-        _answer_parts(coded.categories, order, excluded),
+        coded.parts,
         predictors,
         profiles,
         location,
@@ -151,26 +158,17 @@ def observe(
         notes,
         left_out,
         lacking,
+        *plan.among(kept, people),
     )
 
 
-def _meant_for_answers(
-    excluded: list[Any], answers: pd.Series, read: Mapping[str, Column]
-) -> list[Any]:
-    """Without the codes that only predictors hold, which would be reported as never given."""
-    elsewhere = {lb.key(code) for column in read.values() for code in column.codes}
-    if elsewhere:
-        elsewhere -= {lb.key(lb.tidy_answer(label)) for label in lb.factorize(answers)[1]}
-    return [label for label in excluded if lb.key(label) not in elsewhere]
-
-
-def _answer_parts(
-    categories: tuple[Any, ...], order: Any, exclude: list[Any]
-) -> tuple[tuple[Any, ...], ...]:
-    if order is None:
-        return tuple((category,) for category in categories)
-    excluded = {lb.key(label): label for label in exclude}
-    return tuple(map(tuple, stated_order(order, excluded)))
+def _answer_notes(
+    coded: CodedAnswers, excluded: list[Any], read: Mapping[str, Column]
+) -> list[str]:
+    """An excluded code that nobody answered is no slip of the pen if a predictor has it."""
+    held = [*coded.held.counts, *(code for column in read.values() for code in column.codes)]
+    all_held = set(map(lb.key, excluded)) <= set(map(lb.key, held))
+    return [note for note in as_notes(coded.notes) if not (all_held and note.kind == "unseen")]
 
 
 def _complete_rows(
@@ -179,6 +177,7 @@ def _complete_rows(
     people: np.ndarray,
     notes: list[str],
     left_out: dict[Any, int],
+    unit: lb.Unit,
 ) -> tuple[np.ndarray, list[str]]:
     """The usable rows that have every predictor, and the predictors that others lack."""
     complete, lacking = usable.copy(), []
@@ -191,7 +190,7 @@ def _complete_rows(
         raise DataError(f"No row has an answer and all of {listing(lacking)}. Drop a predictor.")
     if lacking:
         left_out[NO_PREDICTOR] = lost = int(people[usable & ~complete].sum())
-        text = f"Left out {lb.headcount(lost)} with no value for {listing(lacking)}."
+        text = f"Left out {lb.headcount(lost, unit)} with no value for {listing(lacking)}."
         for name in lacking:
             if codes := read[name].codes:
                 text += f" In {listing([name])}, exclude= makes {listing(codes)} no value."
