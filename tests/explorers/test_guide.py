@@ -349,3 +349,6 @@ def test_a_file_that_needs_a_reading_option_is_asked_about(start):
     assert person.reads("file") == "pay.csv" and not person.guide.error
     person.pick("group", "site")
     assert "decimal" in person.guide.error
+    person.do("decimal", "a comma: 1.200 is twelve hundred")
+    assert set(person.guide.value.groups.index) == {950, 2000}
+    assert "decimal=','" in person.guide.code()

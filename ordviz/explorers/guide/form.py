@@ -87,15 +87,11 @@ def _bar(progress: Progress) -> Iterator[Control]:
 
 
 def _retries(retry: Callable[..., Progress]) -> Iterator[Control]:
-    for option, name, values in (
-        ("encoding", "Try again in this encoding", dict(ENCODINGS)),
-        ("decimal", "Try again with this decimal mark", _DECIMAL_MARKS),
-    ):
+    def reread(codec: str) -> Progress:
+        return retry(encoding=codec)
 
-        def reread(value: str, option: str = option) -> Progress:
-            return retry(**{option: value})
-
-        yield Choice(f"retry-{option}", name, None, reread, {"Choose…": None, **values}, fold=BAR)
+    codecs = {"Choose…": None, **dict(ENCODINGS)}
+    yield Choice("retry-encoding", "Try again in this encoding", None, reread, codecs, fold=BAR)
 
 
 def _prompt(progress: Progress, follow: Follow) -> Iterator[Control]:
@@ -118,7 +114,7 @@ def _prompt(progress: Progress, follow: Follow) -> Iterator[Control]:
 
 
 def _reading(choices: Choices, follow: Follow) -> Iterator[Control]:
-    """The sheet, and the encoding of a file that is not in Unicode."""
+    """The sheet, and the encoding and decimal mark of a file that leaves them in doubt."""
     origin = choices.origin
 
     def reread(option: str, value: str) -> Progress:
@@ -132,6 +128,9 @@ def _reading(choices: Choices, follow: Follow) -> Iterator[Control]:
         codecs = dict(ENCODINGS)
         codecs |= {} if codec in codecs.values() else {codec: codec}
         yield menu("encoding", "Letters (encoding)", codec, partial(reread, "encoding"), codecs)
+    if (mark := origin.options.get("decimal")) or origin.has_unclear_figures:
+        marks = _DECIMAL_MARKS if mark else {"Choose…": None, **_DECIMAL_MARKS}
+        yield menu("decimal", "Decimal mark", mark, partial(reread, "decimal"), marks)
 
 
 def _menus(choices: Choices, follow: Follow) -> Iterator[Control]:

@@ -69,6 +69,12 @@ class Origin:
         found = self.frame.attrs.get("encoding", "utf") if self.file else "utf"
         return found if "encoding" in self.options or not found.startswith("utf") else None
 
+    @property
+    def has_unclear_figures(self) -> bool:
+        """Whether the file has a column in which 1.200 could be a fraction or twelve hundred."""
+        notes = self.frame.attrs["notes"] if self.file else []
+        return any(note.kind == "unclear figures" for note in notes)
+
     def _reading(self) -> dict[str, str]:
         return {**self.options, **({} if self.sheet is None else {"sheet": self.sheet})}
 
