@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import ordviz as ov
 from ordviz.drawing import svg
+from ordviz.drawing.chart import Room
 from ordviz.views.opening import open_view
 from ordviz.views.scenario.presets import DEFAULT
 from tests.browser.lab import (
@@ -34,9 +35,13 @@ RECORD = """(root) => {
 }"""
 
 
-def expected_texts(scenario):
-    scene = open_view(scenario, pair=("Blue", "Red"), window=(-80, 100))
-    return [text for tag, _, text in svg.nodes(scene.chart()) if tag == "text"]
+def expected_texts(scenario, room):
+    scene = open_view(scenario, pair=("Blue", "Red"), window=open_view(DEFAULT).window)
+    return [text for tag, _, text in svg.nodes(scene.chart(room)) if tag == "text"]
+
+
+def room_of(notebook):
+    return Room(*notebook.evaluate("e._session.room"))
 
 
 def kernel_scenario(notebook):
@@ -46,7 +51,7 @@ def kernel_scenario(notebook):
 def assert_shows_pythons_numbers(notebook, explorer):
     settle(explorer)
     scenario = kernel_scenario(notebook)
-    assert texts(explorer) == expected_texts(scenario)
+    assert texts(explorer) == expected_texts(scenario, room_of(notebook))
     assert f"{scenario.win_probability('Blue', 'Red', 'observed'):.1%}" in texts(explorer)
     return scenario
 
@@ -56,7 +61,7 @@ def test_a_slider_and_a_dragged_threshold_show_pythons_numbers(notebook):
     drag(slider(explorer, "skew"), -85)
     assert assert_shows_pythons_numbers(notebook, explorer).skew < -0.03
     expect(explorer).to_contain_text("On this skewed scale Red has the higher mean")
-    target = centre(explorer.locator("text", has_text="50").nth(1))[0]
+    target = centre(explorer.get_by_text("50", exact=True))[0]
     drag(grip(explorer, "thresholds-2"), target - centre(grip(explorer, "thresholds-2"))[0])
     assert assert_shows_pythons_numbers(notebook, explorer).thresholds == (-15, 5, 50)
 
@@ -106,11 +111,11 @@ def test_no_stale_frame_passes_as_current_when_controls_alternate_on_a_slow_link
                         settle(explorer)
                 drag(slider(explorer, key), (-14, 9, 11)[turn % 3], steps=4)
             assert assert_shows_pythons_numbers(notebook, explorer) != DEFAULT
-            seen = notebook.page.evaluate("seen")
+            seen, room = notebook.page.evaluate("seen"), room_of(notebook)
     assert {"ahead", "waiting", "exact"} == {state for state, *_ in seen}
     for state, skew, mean, lines in seen:
         if state != "waiting":
-            assert lines == expected_texts(DEFAULT.replace(skew=skew, means={"Blue": mean}))
+            assert lines == expected_texts(DEFAULT.replace(skew=skew, means={"Blue": mean}), room)
 
 
 def test_python_moves_the_picture_and_the_controls(notebook):
@@ -150,7 +155,7 @@ def test_hover_pin_downloads_and_code(notebook):
     assert list(ElementTree.parse(files["SVG"]).getroot().itertext()) == texts(explorer)
     assert "var(" not in files["SVG"].read_text(encoding="utf-8")
     pixels = imread(files["PNG"], format="png")
-    assert pixels.shape[1] == 2160 and pixels[..., :3].std() > 0.1
+    assert pixels.shape[1] == 3 * room_of(notebook).width and pixels[..., :3].std() > 0.1
     explorer.get_by_role("button", name="Copy as code").click()
     expect(explorer).to_contain_text("Copied.")
     assert page.evaluate("navigator.clipboard.readText()") == notebook.evaluate("e.code()")
@@ -162,7 +167,7 @@ def test_two_explorers_leave_each_other_alone_and_close(notebook):
     settle(second)
     drag(grip(first, "means-0"), -40)
     assert assert_shows_pythons_numbers(notebook, first) != DEFAULT
-    assert texts(second) == expected_texts(DEFAULT)
+    assert texts(second) == expected_texts(DEFAULT, room_of(notebook))
     expect(box(second, "means-0")).to_have_value("0")
     notebook.evaluate("e.close()")
     expect(notebook.page.locator(".ordviz-stage")).to_have_count(1)
@@ -184,7 +189,7 @@ def test_labels_stay_text_and_a_narrow_pane_reflows(notebook):
     expect(explorer.locator(".ordviz-for-means-1 .ordviz-label")).to_have_text("$x$: mean")
     expect(explorer.locator("img")).to_have_count(0)
     notebook.page.set_viewport_size({"width": 800, "height": 900})
-    expect(explorer.locator("svg[viewBox^='0 0 400']")).to_be_visible()
+    expect(explorer.locator(".ordviz-pager")).to_be_visible()
     assert explorer.evaluate("(root) => root.scrollWidth <= root.clientWidth")
 
 

@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from playwright.sync_api import expect
 
 import ordviz as ov
+from ordviz.explorers.saved import ROOMS
+from ordviz.views.opening import open_view
 from ordviz.views.scenario.presets import DEFAULT, PRESETS
 from tests.browser.lab import assert_accessible, box, drag, grip, settle, slider, texts
 from tests.browser.test_explorer import expected_texts
@@ -20,7 +22,7 @@ def saved(browser, folder, **options):
         page.goto(path.as_uri())
         root = page.locator(".ordviz")
         settle(root)
-        assert texts(root) == expected_texts(DEFAULT)
+        assert texts(root) == expected_texts(DEFAULT, ROOMS[0])
         yield root
         assert_accessible(page)
 
@@ -37,14 +39,14 @@ def test_two_controls_move_together(browser, tmp_path):
     with saved(browser, tmp_path, controls=["skew", "means-1"]) as root:
         slider(root, "skew").press("Home")
         drag(grip(root, "means-1"), 400)
-        both = DEFAULT.replace(skew=-0.05, means={"Blue": 100})
-        assert texts(root) == expected_texts(both) and copied(root) == both
+        both = DEFAULT.replace(skew=-0.04, means={"Blue": open_view(DEFAULT).window[1]})
+        assert texts(root) == expected_texts(both, ROOMS[0]) and copied(root) == both
         box(root, "means-1").fill("19.3")
         box(root, "means-1").press("Enter")
         expect(box(root, "means-1")).to_have_value("19")
         expect(root.get_by_role("alert")).to_contain_text("shows the nearest")
         slider(root, "skew").press("Control+z")
-        assert texts(root) == expected_texts(both)
+        assert texts(root) == expected_texts(both, ROOMS[0])
 
 
 def test_a_preset_moves_the_controls_and_outlasts_a_slider(browser, tmp_path):
@@ -59,4 +61,4 @@ def test_a_preset_moves_the_controls_and_outlasts_a_slider(browser, tmp_path):
         slider(root, "skew").press("End")
         assert copied(root) == preset.replace(skew=float(box(root, "skew").input_value())) != preset
         root.get_by_role("button", name="Reset").click()
-        assert texts(root) == expected_texts(DEFAULT) and copied(root) == DEFAULT
+        assert texts(root) == expected_texts(DEFAULT, ROOMS[0]) and copied(root) == DEFAULT

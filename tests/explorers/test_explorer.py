@@ -187,7 +187,7 @@ def test_at_rest_the_frames_beside_each_slider_are_sent(person):
 
 def test_a_failure_in_a_callback_is_shown_and_undone(explorer, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("ordviz.views.scenario.main.win_meters", lambda *_: 1 / 0)
+        patch.setattr("ordviz.views.scenario.main.wins_part", lambda *_: 1 / 0)
         explorer.controls["skew"].value = 10
     assert "ZeroDivisionError" in explorer.error == unpacked(explorer._picture)["error"]
     assert explorer.value == DEFAULT and explorer.controls["skew"].value == 0
