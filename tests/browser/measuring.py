@@ -6,21 +6,23 @@ from tests.browser.lab import centre, settle
 
 _MEASURE = """(root) => {
     const sides = ({left, top, right, bottom}) => [left, top, right, bottom];
+    const sizeOf = (x) => parseFloat(getComputedStyle(x).fontSize);
+    const boxOf = (x) => sides(x.getBoundingClientRect());
     const picture = [...root.querySelectorAll(".ordviz-stage text")].map((text) => ({
         words: text.textContent,
-        size: parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b),
-        box: sides(text.getBoundingClientRect()),
+        size: sizeOf(text) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b),
+        box: boxOf(text),
     }));
     const hasWords = (x) => x.matches("input:not([type=range]), select, textarea")
         || [...x.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
     const around = [...root.querySelectorAll(":not(svg *, option, .ordviz-spoken)")]
         .filter((x) => hasWords(x) && x.checkVisibility({visibilityProperty: true}))
-        .map((x) => ({words: x.textContent || x.value, size: parseFloat(getComputedStyle(x).fontSize), box: sides(x.getBoundingClientRect())}));
+        .map((x) => ({words: x.textContent || x.value, size: sizeOf(x), box: boxOf(x)}));
     return {
         picture, around,
-        stage: sides(root.querySelector(".ordviz-stage > svg").getBoundingClientRect()),
-        root: sides(root.getBoundingClientRect()),
-        scrolls: [root.scrollWidth > root.clientWidth + 1, root.scrollHeight > root.clientHeight + 1],
+        stage: boxOf(root.querySelector(".ordviz-stage > svg")),
+        root: boxOf(root),
+        scrolls: ["Width", "Height"].map((way) => root[`scroll${way}`] > root[`client${way}`] + 1),
     };
 }"""
 

@@ -39,7 +39,9 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
             under = Box(box.left, area.bottom + 5, box.width, 18)
             chart.write(hint, under, size=13, color="muted", align="right")
 
-    heights = rows_heights(room, len(view.shown), TITLE_ROOM + 24, 38, 66 if is_a_twin else 96)
+    heights = rows_heights(
+        room, len(view.shown), TITLE_ROOM + 24, *((30, 66) if is_a_twin else (38, 96))
+    )
     return Part(name, title, draw, between(*heights), 350, is_result=is_a_twin, controls=("skew",))
 
 
