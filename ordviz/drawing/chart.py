@@ -13,6 +13,7 @@ from ordviz.drawing.text import number, shorten, text_width, wrap, wrap_label, w
 
 LEAST_SIZE = 12  # of any text; a lecture hall gets the whole chart larger
 LEAST_WIDTH = 260  # what JupyterLab leaves of a phone
+NARROW_BELOW = 560
 MARGIN = 10
 TICK_SIZE = 13
 TITLE_ROOM = 24  # for the title at the top of a part
@@ -201,7 +202,7 @@ class Chart:
     ) -> None:
         self.room, self.width, self.hues, self.palette = room, room.width, hues, palette
         self.headline, self.detail = (headline, detail) if room.title is None else (room.title, "")
-        self.narrow = room.width < 560
+        self.narrow = room.width < NARROW_BELOW
         self.scales = dict(scales or {})
         self.panels: list[Panel] = []
         self.notes: list[Mark] = []  # marks placed in pixels, over the panels
@@ -218,7 +219,8 @@ class Chart:
             top = self._header_text(self.detail, top, small, _LONGEST_DETAIL, "muted", MARGIN)
         if pinned:
             self.header.append(Line([MARGIN, MARGIN + 24], top + 10, "ink", 1.4, dashed=True))
-            top = self._header_text(pinned, top + 2, 13, _LONGEST_HEADLINE, "muted", MARGIN + 30)
+            longest = min(_LONGEST_HEADLINE, len(pinned))
+            top = self._header_text(pinned, top + 2, 13, longest, "muted", MARGIN + 30)
         return top + 5
 
     def _header_text(

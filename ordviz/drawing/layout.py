@@ -30,6 +30,8 @@ class Part:
         Whether it is hidden while a class predicts. What they predict from is not.
     controls
         The families of the controls whose effect is best seen here, the main one first.
+    is_extra
+        Whether it comes and goes, so that the page should grow for it where it can.
     """
 
     name: str
@@ -40,6 +42,10 @@ class Part:
     weight: float = 1
     is_result: bool = True
     controls: tuple[str, ...] = ()
+    is_extra: bool = False
+
+
+Placed = tuple[Part, int]  # with its page
 
 
 def between(least: float, best: float) -> Callable[[float], Heights]:
@@ -98,11 +104,13 @@ def _heights(lines: list[_Line], height: float | None, stretch: float) -> list[f
     return [line.least + share * (line.best - line.least) for line in lines]
 
 
-def lay_out(chart: Chart, rows: Sequence[Sequence[Part]]) -> None:
-    """Draw the parts. Those of one row stand side by side as far as the width allows."""
+def place(chart: Chart, rows: Sequence[Sequence[Part]]) -> list[Placed]:
+    """Give each part its box. Those of one row stand side by side as far as the width allows."""
     room = chart.room
     lines = _lines(rows, room.width - 2 * MARGIN)
     height = None if room.height is None else room.height - chart.top - GAP_DOWN
+    if height is not None and not room.is_tight:
+        height += sum(line.best + GAP_DOWN for line in lines if line.parts[0].is_extra)
     pages = _pages(lines, height) if room.is_paged and height is not None else [lines]
     stretch = {"none": 1.0, "some": _MOST_STRETCH, "all": float("inf")}[room.stretch]
     placed, top = [], chart.top
@@ -114,11 +122,17 @@ def lay_out(chart: Chart, rows: Sequence[Sequence[Part]]) -> None:
                 placed.append((part, number))
                 left += width + GAP_ACROSS
             top += tall + GAP_DOWN
-    for part, number in placed:
+    return placed
+
+
+def draw(chart: Chart, placed: Sequence[Placed]) -> Chart:
+    """Draw each part in its box."""
+    for part, page in placed:
         box, panels, notes = chart.boxes[part.name], len(chart.panels), len(chart.notes)
         part.draw(chart, box)
         own = chart.panels[panels:], chart.notes[notes:]
         chart.sections.append(
-            Section(part.name, part.title, number, box, part.is_result, part.controls, *own)
+            Section(part.name, part.title, page, box, part.is_result, part.controls, *own)
         )
-    chart.height = round(top)
+    chart.height = max(box.bottom for box in chart.boxes.values()) + GAP_DOWN
+    return chart

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ordviz.checks import one_of
-from ordviz.drawing.chart import WIDE, Box, Chart, Room, Section
+from ordviz.drawing.chart import NARROW_BELOW, WIDE, Box, Chart, Room, Section
 from ordviz.drawing.ghost import add_ghost
-from ordviz.drawing.layout import Part, lay_out
+from ordviz.drawing.layout import Part, Placed, draw, place
 from ordviz.drawing.steps import without_noise
 from ordviz.drawing.text import distinct_end
 from ordviz.errors import DataError, FitError, listing
@@ -310,20 +310,18 @@ class View(Generic[Options]):
     def chart(self, room: Room = WIDE) -> Chart:
         """The picture, with any pin. Callers share it, so must not change it."""
         if room not in self._charts:
-            self._charts[room] = self._over(self.pinned, room) if self.pinned else self._drawn(room)
+            if type(self).parts is View.parts:  # UNPORTED
+                return self._unported(room)
+            pinned = self.pinned
+            self._charts[room] = self._over(pinned, room) if pinned else draw(*self._laid(room))
         return self._charts[room]
 
-    def _drawn(
-        self, room: Room, pinned: str = "", scales: Any = None, visible: Sequence[str] = ()
-    ) -> Chart:
-        if type(self).parts is View.parts:  # UNPORTED
-            return self._unported(room)
-        chart = Chart(room, *self.sentences(), self.hues, self.palette, pinned, scales)
-        rows, visible = self.parts(room), visible or self.visible
-        picked = [[part for part in row if part.name in visible] for row in rows]
+    def _laid(self, room: Room, pinned: str = "") -> tuple[Chart, list[Placed]]:
+        chart = Chart(room, *self.sentences(), self.hues, self.palette, pinned)
+        rows = self.parts(room)
+        picked = [[part for part in row if part.name in self.visible] for row in rows]
         # What was picked may have nothing to show for now, as a latent panel for sparse answers.
-        lay_out(chart, picked if any(picked) else rows)
-        return chart
+        return chart, place(chart, picked if any(picked) else rows)
 
     def _unported(self, room: Room) -> Chart:  # UNPORTED
         chart = self.draw(room)  # type: ignore[attr-defined]
@@ -335,19 +333,26 @@ class View(Generic[Options]):
         """This view with the pinned one outlined on it: from its data, on the present axes."""
         asked, was_asked = (view.state.question.answer for view in (self, pinned))
         about = "" if asked == was_asked else f" ({distinct_end(was_asked, 150, 13)})"
-        caption = f"Pinned{about}: {pinned.chart().headline}"
-
-        def ghost(scales: Mapping[Hashable, float]) -> Chart:
-            key = room, self.axis and self.window, self.visible, tuple(scales.items())
-            if key not in pinned._charts:
-                if len(pinned._charts) > _MOST_GHOSTS:
-                    pinned._charts.clear()
-                twin = type(self)(pinned.state)
-                if self.axis:
-                    twin.window = self.window
-                pinned._charts[key] = twin._drawn(room, caption, scales, self.visible)
-            return pinned._charts[key]
-
-        chart = self._drawn(room, caption, ghost({}).scales)
-        add_ghost(chart, ghost(chart.scales))
+        # A phone has no lines to spare for the old headline.
+        told = "" if room.is_paged and room.width < NARROW_BELOW else f": {pinned.chart().headline}"
+        chart, placed = self._laid(room, f"Pinned{about}{told}")
+        window = self.window if self.axis else None
+        chart.scales = dict(pinned._as_ghost(chart, window).scales)
+        draw(chart, placed)
+        add_ghost(chart, pinned._as_ghost(chart, window))
         return chart
+
+    def _as_ghost(self, over: Chart, window: Window | None) -> Chart:
+        """This view drawn in another chart's boxes, on its axis and at least to its scales."""
+        key = over.room, window, tuple(over.boxes.items()), tuple(over.scales.items())
+        if key not in self._charts:
+            if len(self._charts) > _MOST_GHOSTS:
+                self._charts.clear()
+            twin = type(self)(self.state)
+            if window:
+                twin.window = window
+            ghost = Chart(over.room, "", "", twin.hues, twin.palette, scales=over.scales)
+            ghost.boxes = over.boxes
+            parts = [part for row in twin.parts(over.room) for part in row]
+            self._charts[key] = draw(ghost, [(x, 0) for x in parts if x.name in over.boxes])
+        return self._charts[key]

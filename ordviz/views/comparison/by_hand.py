@@ -58,6 +58,10 @@ class ByHand(WhatIf[NoOptions]):
     def suits(cls, model: Model) -> bool:
         return len(figures_of(model)) >= 2
 
+    @cached_property
+    def is_as_fitted(self) -> bool:
+        return False
+
     @property
     def edited(self) -> str:
         return ""

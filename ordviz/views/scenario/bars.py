@@ -48,7 +48,7 @@ def bars_part(
     def heights(width: float) -> Heights:
         around = TITLE_ROOM + room_below(scenario, width - 6 - GUTTER * (width > 380))
         is_alone = width > room.width - 3 * MARGIN
-        return rows_heights(room, len(view.shown), around + above * (not is_alone), 46, 100)
+        return rows_heights(room, len(view.shown), around + above * (not is_alone), 44, 100)
 
     def draw(chart: Chart, box: Box) -> None:
         area = chart.titled(box, title)

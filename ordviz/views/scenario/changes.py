@@ -38,7 +38,7 @@ def changes_part(view: WhatIf[Any]) -> list[Part]:
     if view.pinned is None:
         return []
     table = _Table(view, view.pinned)
-    return [Part("changes", "Since the pin", table.draw, table.heights)]
+    return [Part("changes", "Since the pin", table.draw, table.heights, is_extra=True)]
 
 
 class _Table:

@@ -9,7 +9,7 @@ from ordviz.core.arrays import Floats
 from ordviz.core.effects.skew import skewed_density, transform
 from ordviz.drawing.annotations import label_cuts
 from ordviz.drawing.chart import TITLE_ROOM, Box, Chart, Room, most_ticks, number_axis
-from ordviz.drawing.group_rows import Rows, rows_box, rows_heights, rows_panel
+from ordviz.drawing.group_rows import Rows, head_room, rows_box, rows_heights, rows_panel
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Area, Handle, Line
 from ordviz.models.scenario import Scenario
@@ -84,6 +84,11 @@ def draw_curves(
     return rise
 
 
+def _clearance(room: Room) -> float:
+    """Pixels by which the thresholds' grips are raised, clear of a label over the first row."""
+    return 7 if head_room(room) else 0
+
+
 def _latent_panel(
     chart: Chart, box: Box, view: WhatIf[Any], scenario: Scenario, thresholds: Floats | None
 ) -> None:
@@ -107,12 +112,15 @@ def _latent_panel(
         tip = f"Threshold between {below} and {above}: {at}"
         panel.add(Line(each[:, k].repeat(3), own_rows.ravel(), "ink", 1.3, opacity=0.75, tip=tip))
     if thresholds is None:
+        top = -0.5 + _clearance(chart.room) / panel.y_scale
         for k, cut in shown.items():
             panel.add(
-                Handle(f"thresholds-{k}", cut, -0.5, reach=(-0.5, rows - 0.5), shape="diamond")
+                Handle(f"thresholds-{k}", cut, top, reach=(-0.5, rows - 0.5), shape="diamond")
             )
         cuts = list(shown.values())
-        label_cuts(panel, cuts, [latent_number(cut, window) for cut in cuts], -17)
+        label_cuts(
+            panel, cuts, [latent_number(cut, window) for cut in cuts], -17 - _clearance(chart.room)
+        )
     details = []
     for row, color in enumerate(chart.hues):
         mean, sd = scenario.means[scenario.groups[row]], scenario.sds[scenario.groups[row]]
@@ -139,14 +147,17 @@ def curves_part(
     bars: str = "answers",
 ) -> Part:
     """The view's curves, or another scenario's. `thresholds` may give each group its own."""
-    scenario, above = scenario or view.value, GRIP_ROOM if thresholds is None else 4
+    scenario, above = (
+        scenario or view.value,
+        GRIP_ROOM + _clearance(room) if thresholds is None else 4,
+    )
 
     def draw(chart: Chart, box: Box) -> None:
         below = room_below_both(chart, box, scenario, bars)
         area = rows_box(chart, chart.titled(box, title)).inset(top=above, bottom=below)
         _latent_panel(chart, area, view, scenario, thresholds)
 
-    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 46, 100)
+    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 44, 100)
     controls = "means", "sds", "thresholds", "link", "categories", "presets", "groups"
     return Part(name, title, draw, between(*heights), 350, is_result=False, controls=controls)
 
