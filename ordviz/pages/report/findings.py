@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from ordviz.drawing.text import percent
 from ordviz.errors import DataError
 from ordviz.models import estimates
+from ordviz.models.comparison.conclusions import TOO_FEW, extrapolation_mark, lead_sentence, leads
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 
@@ -84,17 +85,13 @@ class Findings:
     @property
     def lead(self) -> str | None:
         """Where the observed win probability's interval lies, if it is clear of 50%."""
-        if self.observed.lower > 0.5:
-            return "higher"
-        return "lower" if self.observed.upper < 0.5 else None
+        side = str(leads(self.observed.lower, self.observed.upper))
+        return None if side == "undecided" else side
 
     def headline(self) -> str:
         if self.too_small:
-            few = "people answered" if self.unit == "person" else self.units.lower()
-            return f"Too few {few} for a conclusion."
-        if self.lead is None:
-            return f"The answers show no clear lead for {self.a} or {self.b}."
-        return _opened(f"{self.a} tends to give {self.lead} answers than {self.b}.")
+            return TOO_FEW
+        return _opened(lead_sentence(self.a, self.b, self.lead or "undecided"))
 
     def observed_sentence(self) -> str:
         chance = self.observed
@@ -134,7 +131,8 @@ class Findings:
         if len(self.others) < 2 or not is_judged.iloc[self.groups.index.get_loc(self.reference)]:
             return ""
         others = self.others[self.others.index.isin(self.groups.index[is_judged])]
-        higher, lower = (others.observed_lower > 0.5).sum(), (others.observed_upper < 0.5).sum()
+        sides = leads(others.observed_lower, others.observed_upper)
+        higher, lower = (sides == "higher").sum(), (sides == "lower").sum()
         answers = {
             "clearly higher": higher,
             "clearly lower": lower,
@@ -190,12 +188,7 @@ class Findings:
         return [end for end in ENDS if self.row[f"{end}_end_extrapolated"]]
 
     def _marked(self, ends: list[str]) -> str:
-        match [end for end in ends if end in self.extrapolated]:
-            case []:
-                return ""
-            case [end]:
-                return f" (the check at the {end} end is extrapolated)"
-        return " (the checks at both ends are extrapolated)"
+        return extrapolation_mark([end for end in ends if end in self.extrapolated])
 
     def _with_interval(self, chance: estimates.WinProbability) -> str:
         span = interval(chance.lower, chance.upper)

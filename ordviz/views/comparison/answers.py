@@ -1,24 +1,30 @@
 """The answers as they were given: stacked bars, and one pair's cumulative curves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
-from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, Room, category_axis
+from ordviz.drawing.chart import QUARTER_TICKS, Axis, Box, Chart, Panel, Room, title_offset
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
-from ordviz.drawing.text import percent, shorten
+from ordviz.drawing.text import percent, text_width
 from ordviz.frozen import FrozenMapping
+from ordviz.models.comparison.conclusions import TOO_FEW
 from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.models.rescoring import signs_at_cuts
+from ordviz.views.comparison.key import answer_axis
+from ordviz.views.comparison.list_plan import MOST_IN_ONE_COLUMN, TICK_ROOM, ListPlan
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.roster import columns_for, roster, whole_width
-from ordviz.views.comparison.stacks import stacked_bars
+from ordviz.views.comparison.people import left_out_note, short_names, sizes_note, spoken
+from ordviz.views.comparison.small_print import NOTE_LINE, note_lines, write_notes
+from ordviz.views.comparison.stacks import stacked_bars, stacks_sentences, top_sharers
 from ordviz.views.controls import Choice, Control
-from ordviz.views.wording import DETAIL_ROOM, brief, quoted
+from ordviz.views.wording import DETAIL_ROOM, quoted
 
 SORTS = {
     "mean score": "mean_score",
@@ -41,6 +47,8 @@ class AnswersOptions:
 class Answers(Listing[AnswersOptions]):
     """Each group's answers as diverging bars, beside two groups' cumulative curves. Curves that
     never cross mean dominance: no scoring of the answers can reverse the two.
+
+    Its panels are "bars" and "cumulative".
     """
 
     name, title, own = "answers", "The answers", AnswersOptions
@@ -48,42 +56,39 @@ class Answers(Listing[AnswersOptions]):
     selections = FrozenMapping({"both": panels})
     shared = (*Listing.shared, "pair")
 
-    def draw(self, room: Room) -> Chart:
-        figures, search, sort, show = (
-            self.figures,
-            self.search,
-            self.options.sort,
-            self.show,
-        )
+    def sentences(self) -> tuple[str, str]:
+        if "cumulative" not in self.visible:
+            return stacks_sentences(self.figures)
+        return _dominance_sentences(self.figures, *map(self.figures.position, self.pair))
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        figures, is_paired = self.figures, "cumulative" in self.visible
         a, b = map(figures.position, self.pair)
         colors = self.pair_colors(a, b)
-        listed = roster(figures, _sort_key(figures, sort), search)
-        if show == "bars":
-            chart = Chart(room, *_extremes_sentences(figures))
-        else:
-            chart = Chart(room, *_dominance_sentences(figures, a, b))
-        page = whole_width(chart, chart.top, 300)
-        if show == "cumulative":
-            _curves(chart, page, figures, a, b, colors)
-            return chart
-        beside = show == "both" and not chart.narrow
-        two_columns = columns_for(chart, listed) == 2
-        top = category_key(chart, figures.categories, page, numbered=show == "both") + 8
-        side = (210 if two_columns else 290) if beside else 0
-        height = 445 if len(listed.rows) > 10 else 270
-        area = Box(MARGIN, top, page.width - side, height)
-        marked = colors if show == "both" else None
-        control = "pair-0" if marked and len(figures) > 2 else ""
-        fattest = height if beside else 52
-        stacked_bars(chart, figures, listed, area, marked=marked, control=control, fattest=fattest)
-        if beside:
-            _curves(
-                chart, Box(area.right + 12, top, side - 12, min(height, 340)), figures, a, b, colors
-            )
-        elif show == "both":
-            _curves(chart, page._replace(top=chart.height + 12, height=250), figures, a, b, colors)
-        footnote(chart, listed.note)
-        return chart
+        plan = ListPlan(
+            *(room, figures, _sort_key(figures, self.options.sort), self.search),
+            marked=colors if is_paired else {},
+            keep=() if is_paired else top_sharers(figures),
+            key="plain",
+            foot=TICK_ROOM,
+            after=12,
+            tall=400 if len(figures) > 10 else 250,
+        )
+        is_long = len(plan.order) > MOST_IN_ONE_COLUMN and not room.is_tight
+        bars = plan.part(
+            "bars",
+            "The answers",
+            partial(stacked_bars, control="pair-0" if is_paired and len(figures) > 2 else ""),
+            least_width=300,
+            weight=50 if is_long else 1.6,
+            is_result=not is_paired,
+            controls=("sort", "search"),
+        )
+        is_alone = "bars" not in self.visible
+        notes = [note(figures, (a, b)) for note in (left_out_note, sizes_note) if is_alone]
+        draw = partial(_curves, figures=figures, colors=colors, notes=notes)
+        title, heights = "Share at or below", between(150, 300)
+        return [[bars, Part("cumulative", title, draw, heights, 210, controls=("pair",))]]
 
     def offer(self) -> list[Control]:
         return [
@@ -100,22 +105,13 @@ def _sort_key(figures: GroupFigures, sort: str) -> Floats:
     return figures.shares[:, 0] if sort == "bottom_share" else figures[sort]
 
 
-def _extremes_sentences(figures: GroupFigures) -> tuple[str, str]:
-    top, label = figures["top_share"], quoted(figures.categories[-1])
-    detail = "Bars meet at the middle of the scale: lower answers go left, higher ones right."
-    if top.max() == top.min():
-        return f"In every group, {percent(top[0])} answer {label}.", detail
-    low, high = (
-        f"{percent(top[at])} in {brief(figures.called(at))}" for at in (top.argmin(), top.argmax())
-    )
-    return f"{label} ranges from {low} to {high}.", detail
-
-
 def _dominance_sentences(figures: GroupFigures, a: int, b: int) -> tuple[str, str]:
     """Whether one group's answers are higher at every cut, and what follows from that."""
     gaps = figures.above[a] - figures.above[b]
     ever_above, ever_below = signs_at_cuts(gaps)
-    first, second = brief(figures.called(a)), brief(figures.called(b))
+    first, second = spoken(figures)[a], spoken(figures)[b]
+    if not figures.is_judged[[a, b]].all():
+        return TOO_FEW, f"{first} and {second} would each need {FEWEST_TO_JUDGE} people or more."
     if ever_above and ever_below:
         up, down = (
             quoted(figures.categories[k], DETAIL_ROOM) for k in (gaps.argmax(), gaps.argmin())
@@ -136,34 +132,32 @@ def _dominance_sentences(figures: GroupFigures, a: int, b: int) -> tuple[str, st
 
 
 def _curves(
-    chart: Chart, area: Box, figures: GroupFigures, a: int, b: int, colors: dict[int, str]
+    chart: Chart, whole: Box, figures: GroupFigures, colors: dict[int, str], notes: list[str]
 ) -> None:
     """The share at or below each answer, shaded in the colour of the group that is ahead there."""
-    title = "Share at or below" + (" each answer" if area.width > 250 else "")
-    chart.title(title, area.left, area.top + 8, area.width)
-    box = Box(area.left + 42, area.top + 28, area.width - 42, area.height - 28)
-    labels = tuple(map(str, figures.categories))
-    x_axis = category_axis(labels, box.width, lines=3)
-    if area.width < 350:
-        x_axis = replace(x_axis, title="")  # the key beside the bars says what any numbers mean
-    panel = chart.panel(box, x_axis, Axis(0, 1.02, QUARTER_TICKS, grid=True))
+    area = chart.titled(whole, "Share at or below" + (" each answer" if whole.width > 250 else ""))
+    (a, b), labels = colors, figures.categories
+    left, names = area.left + 5, short_names(figures, area.width / 2 - 22, 13)
+    for (at, color), shape in zip(colors.items(), _SHAPES, strict=True):
+        chart.notes += [
+            Dots(left, area.top + 8, color, 4, shape),
+            Text(left + 9, area.top + 8, names[at], color, 13, "left", bold=True),
+        ]
+        left += text_width(names[at], 13, True) + 26
+    is_low = area.height < 220
+    lines = min(note_lines(notes, area.width), 1 if is_low else 4)
+    box = area._replace(height=min(area.height, 1.6 * area.width)).inset(left=44, top=26)
+    x_axis = answer_axis(figures, box.width, 2 if is_low else 3)
+    below_axis = title_offset(x_axis) + (20 if x_axis.title else 2)
+    box = box.inset(bottom=below_axis + lines * NOTE_LINE)
+    write_notes(chart, whole, box.bottom + below_axis, notes)
+    shares = QUARTER_TICKS[:: 1 if box.height > 80 else 2]
+    panel = chart.panel(box, x_axis, Axis(0, 1.02, shares, grid=True))
     x = np.arange(len(labels))
     below = {at: np.append(1 - figures.above[at], 1.0) for at in (a, b)}
     crossings = _shade_between(panel, below[a], below[b], colors[a], colors[b])
-    for place, (at, shape) in enumerate(zip((a, b), _SHAPES, strict=True)):
-        name = shorten(figures.names[at], box.width * 0.5, 13, True)
-        # A rising curve leaves the top left corner empty, unless it starts high.
-        starts_high = max(below[a][len(x) // 3], below[b][len(x) // 3]) > 0.75
-        left = box.right - box.width * 0.5 - 20 if starts_high else box.left + 12
-        y = (box.bottom - 32 if starts_high else box.top + 16) + 18 * place
-        panel.add(
-            Line(x, below[at], colors[at], 2.5),
-            Dots(x, below[at], colors[at], 4, shape),
-        )
-        chart.notes += [
-            Dots(left, y, colors[at], 4, shape),
-            Text(left + 10, y, name, colors[at], 13, "left", bold=True, halo=True),
-        ]
+    for (at, color), shape in zip(colors.items(), _SHAPES, strict=True):
+        panel.add(Line(x, below[at], color, 2.5), Dots(x, below[at], color, 4, shape))
     for at_x, at_y in crossings:
         panel.add(Dots(at_x, at_y, "ink", 5, hollow=True))
     if crossings:
@@ -173,8 +167,8 @@ def _curves(
         align: Align = "left" if side > 0 else "right"
         panel.add(Text(at_x, place_y, "cross", "ink", 13, align, True, 10 * side, halo=True))
     for k, label in enumerate(labels):
-        shares = ", ".join(f"{figures.names[at]} {percent(below[at][k], 2)}" for at in (a, b))
-        panel.add(Bar(k - 0.5, k + 0.5, 0, 1.02, "none", tip=f"“{label}” or lower: {shares}"))
+        both = ", ".join(f"{figures.names[at]} {percent(below[at][k], 2)}" for at in (a, b))
+        panel.add(Bar(k - 0.5, k + 0.5, 0, 1.02, "none", tip=f"“{label}” or lower: {both}"))
 
 
 def _shade_between(

@@ -6,26 +6,28 @@ from functools import partial
 import numpy as np
 
 from ordviz.checks import one_of
-from ordviz.data.labels import headcount
-from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import Axis, Box, Chart, Panel, Room, number_axis
+from ordviz.drawing.chart import Axis, Chart, Panel, Room, number_axis
+from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import decimals_for, number, text_width
-from ordviz.drawing.theme import category_colors
+from ordviz.models.comparison.conclusions import TOO_FEW
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.checks import Window
+from ordviz.views.comparison.key import answer_codes
+from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.roster import Roster, RowList, roomy_ticks, roster, whole_width
+from ordviz.views.comparison.people import judged, set_aside, spoken, who
+from ordviz.views.comparison.row_list import RowList, roomy_ticks, shared_span
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
     answers_instead,
-    assumed_spread,
-    why_unplaced,
+    instead_sentences,
+    latent_notes,
 )
 from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
-from ordviz.views.wording import brief, latent_tip_number
+from ordviz.views.wording import latent_tip_number
 
 # sort=: the column, its heading, and the words for its two extremes.
 SORTS = {
@@ -52,26 +54,37 @@ class Intervals(Listing[IntervalsOptions]):
     """
 
     name, title, own = "intervals", "The middle 95%", IntervalsOptions
+    panels = ("bars",)
 
-    def draw(self, room: Room) -> Chart:
-        comparison, figures, search = self.comparison, self.figures, self.search
-        sort = self.options.sort
-        column, heading, *_ = SORTS[sort]
+    def sentences(self) -> tuple[str, str]:
+        if not self.figures.placed.any():
+            return instead_sentences(self.figures)
+        return latent_sentences(self.figures, self.options.sort)
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        figures, (column, heading, *_) = self.figures, SORTS[self.options.sort]
         if not figures.placed.any():
-            return answers_instead(comparison, figures, room, search)
-        chart = Chart(room, *_sentences(figures, sort))
-        listed = roster(figures, figures[column], search)
-        top = category_key(chart, figures.categories, whole_width(chart, chart.top), numbered=True)
-        area = whole_width(chart, top + 6 + BAND_ROOM)
-        decimals = latent_decimals(figures)
-        values = {at: number(figures[column][at], decimals) for at in listed.rows}
-        after = max(text_width(text, 14) for text in (*values.values(), heading)) + 8
-        rows = latent_bars(chart, figures, listed, area, after=after)
-        rows.heading(heading, after)
-        for row in rows:
-            rows.write_after(row, values[row.group], after)
-        footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
-        return chart
+            return answers_instead(self, room)
+        values, decimals = figures[column], latent_decimals(figures)
+        longest = (number(end, decimals) for end in (np.nanmin(values), np.nanmax(values)))
+        after = max(text_width(text, 14) for text in (*longest, heading)) + 12
+
+        def draw(chart: Chart, placed: Placed) -> None:
+            rows = latent_bars(chart, placed, "Latent scale (◇ mean)")
+            rows.heading(heading, after)
+            for row in rows:
+                rows.write_after(row, number(values[row.group], decimals), after)
+
+        plan = ListPlan(
+            *(room, figures, values, self.search),
+            keep=extremes(figures, column),
+            notes=latent_notes(self),
+            key="numbered",
+            head=BAND_ROOM,
+            after=after,
+        )
+        controls = "sort", "search", "equal_variance"
+        return [[plan.part("bars", "Each group’s middle 95%", draw, controls=controls)]]
 
     def offer(self) -> list[Control]:
         sorts = dict(zip(("mean", "lower end", "upper end", "spread"), SORTS, strict=True))
@@ -92,33 +105,39 @@ def latent_noise(figures: GroupFigures) -> float:
 
 def latent_tip(figures: GroupFigures, at: int) -> str:
     """One group's latent figures in full."""
-    who = f"{figures.names[at]} ({headcount(figures['n'][at])})"
+    name = who(figures, at)
     if not figures.placed[at]:
-        return f"{who}: {NO_FIGURES}. Mean score {number(figures['mean_score'][at], 3)}."
+        return f"{name}: {NO_FIGURES}. Mean score {number(figures['mean_score'][at], 3)}."
     mean, mean_se, sd, sd_se, low, high = (
         number(figures[column][at], latent_decimals(figures) + 1)
         for column in ("mean", "mean_se", "sd", "sd_se", "latent_low", "latent_high")
     )
-    return f"{who}\nMean {mean} (SE {mean_se})\nSD {sd} (SE {sd_se})\nMiddle 95%: {low} to {high}"
+    return f"{name}\nMean {mean} (SE {mean_se})\nSD {sd} (SE {sd_se})\nMiddle 95%: {low} to {high}"
 
 
-def latent_bars(
-    chart: Chart,
-    figures: GroupFigures,
-    listed: Roster,
-    area: Box,
-    after: float = 0,
-    named: bool = True,
-) -> RowList:
+def extremes(figures: GroupFigures, column: str) -> tuple[int, ...]:
+    """The highest and the lowest of the groups that are large enough to name, if there are two."""
+    values = judged(figures, column)
+    is_possible = np.count_nonzero(~np.isnan(values)) > 1
+    return (int(np.nanargmax(values)), int(np.nanargmin(values))) if is_possible else ()
+
+
+def no_extremes(figures: GroupFigures) -> str:
+    """The headline where there are not two such groups."""
+    if figures.placed.sum() == 1 and figures.is_judged[at := int(figures.placed.argmax())]:
+        return f"Only {spoken(figures)[at]} has latent figures."
+    return TOO_FEW
+
+
+def latent_bars(chart: Chart, placed: Placed, title: str = "") -> RowList:
     """Bars cut into the answers' colours, with a diamond at the mean. Needs `BAND_ROOM` above."""
-    low, high = window = _window(figures, listed)
-
-    axis = partial(_axis, figures, window)
-    rows = RowList(chart, figures, listed, area, axis, after=after, named=named)
+    figures = placed.plan.figures
+    low, high = window = shared_span(chart, "latent", *_window(figures, placed.roster.rows))
+    rows = RowList(chart, placed, partial(_axis, figures, window, title))
     for panel in rows.panels:
         _thresholds(chart, panel, figures)
     edges = np.concatenate([[-np.inf], figures.thresholds, [np.inf]])
-    half = 0.3 if rows.pitch < 30 else 0.22
+    half = 0.3 if rows.pitch < 30 else min(0.22, 15 / rows.pitch)
     for row in rows:
         panel, y, at = row
         rows.cover(row, latent_tip(figures, at))
@@ -128,7 +147,7 @@ def latent_bars(
         ends = figures["latent_low"][at], figures["latent_high"][at]
         arrow = 7 / panel.x_scale
         cuts = np.clip(np.clip(edges, *ends), low + arrow, high - arrow).tolist()
-        for k, fill in enumerate(category_colors(len(figures.categories))):
+        for k, fill in enumerate(chart.palette):
             if cuts[k] < cuts[k + 1]:
                 panel.add(Bar(cuts[k], cuts[k + 1], y - half, y + half, fill))
         for end, edge, base in ((ends[0], low, low + arrow), (ends[1], high, high - arrow)):
@@ -139,17 +158,17 @@ def latent_bars(
     return rows
 
 
-def _window(figures: GroupFigures, listed: Roster) -> Window:
+def _window(figures: GroupFigures, shown: list[int]) -> Window:
     """Every bar and threshold, except that a few wild estimates may run off the ends."""
     cuts = figures.thresholds[np.isfinite(figures.thresholds)]
     reach = _FARTHEST * np.median(figures["sd"][figures.placed])
-    low = max(np.nanmin([cuts[0], *figures["latent_low"][listed.rows]]), cuts[0] - reach)
-    high = min(np.nanmax([cuts[-1], *figures["latent_high"][listed.rows]]), cuts[-1] + reach)
+    low = max(np.nanmin([cuts[0], *figures["latent_low"][shown]]), cuts[0] - reach)
+    high = min(np.nanmax([cuts[-1], *figures["latent_high"][shown]]), cuts[-1] + reach)
     pad = 0.06 * (high - low) or reach / _FARTHEST
     return float(low - pad), float(high + pad)
 
 
-def _axis(figures: GroupFigures, window: Window, width: float) -> Axis:
+def _axis(figures: GroupFigures, window: Window, title: str, width: float) -> Axis:
     """Ticks at the thresholds, and at round numbers where those leave room."""
     decimals, scale = latent_decimals(figures), width / (window[1] - window[0])
     cuts = figures.thresholds[np.isfinite(figures.thresholds)].tolist()
@@ -157,7 +176,7 @@ def _axis(figures: GroupFigures, window: Window, width: float) -> Axis:
     beyond = number_axis(*window, most=int(np.clip(width / 40, 5, 10))).ticks
     outside = [tick for tick in beyond if not cuts[0] < tick[0] < cuts[-1]]
     ticks = roomy_ticks([*at_cuts, *outside], scale)
-    return Axis(*window, ticks, "Latent scale (◇ mean)")
+    return Axis(*window, ticks, title)
 
 
 def _thresholds(chart: Chart, panel: Panel, figures: GroupFigures) -> None:
@@ -170,7 +189,7 @@ def _thresholds(chart: Chart, panel: Panel, figures: GroupFigures) -> None:
     centres, room = (edges[1:] + edges[:-1]) / 2, np.diff(edges) * panel.x_scale
     labels = [" ".join(str(category).split()) for category in figures.categories]
     if any(text_width(labels[k], 13) + 4 > room[k] for k in bands):
-        labels = [str(k + 1) for k in range(len(labels))]
+        labels = list(answer_codes(figures))
     widths = [text_width(labels[k], 13) + 2 for k in bands]
     for kept in thin_out([centres[k] * panel.x_scale for k in bands], widths):
         k = bands[kept]
@@ -184,20 +203,24 @@ def _thresholds(chart: Chart, panel: Panel, figures: GroupFigures) -> None:
         chart.notes.append(Bar(left, right, top - BAND_ROOM, top, "none", tip=tip))
 
 
-def _sentences(figures: GroupFigures, sort: str) -> tuple[str, str]:
+def latent_sentences(figures: GroupFigures, sort: str) -> tuple[str, str]:
     column, _, most, least = SORTS[sort]
-    values = figures[column]
-    top, bottom = int(np.nanargmax(values)), int(np.nanargmin(values))
-    first, last = brief(figures.called(top)), brief(figures.called(bottom))
-    detail = "A bar holds the middle 95% of a group's people. It is not a confidence interval."
-    if figures.placed.sum() == 1:
-        return f"Only {first} has latent figures.", detail
-    if values[top] - values[bottom] <= latent_noise(figures):
+    detail = "A bar holds a group's fitted middle 95%. It is not a confidence interval."
+    if not (ends := extremes(figures, column)):
+        return no_extremes(figures), detail
+    (first, last), values = (spoken(figures)[at] for at in ends), figures[column][list(ends)]
+    detail = set_aside(figures) + detail
+    if values[0] - values[1] <= latent_noise(figures):
         return f"The groups all have the same {most.partition(' ')[2]}.", detail
+    cuts = figures.thresholds[np.isfinite(figures.thresholds)]
+    past = np.count_nonzero((values < cuts[0]) | (values > cuts[-1]))
     low, high = (figures[end][figures.placed] for end in ("latent_low", "latent_high"))
-    if low.max() < high.min():
+    if past and sort in ("lower", "upper"):
+        which = "Both of these ends are" if past == 2 else "One of these ends is"
+        detail += f" {which} extrapolated past the outermost threshold."
+    elif low.max() < high.min():
         shared = (number(end, latent_decimals(figures)) for end in (low.max(), high.min()))
         detail += f" All the bars overlap, from {next(shared)} to {next(shared)}."
-    if figures.placed.sum() == 2:
+    if np.count_nonzero(figures.placed & figures.is_judged) == 2:
         return f"{first} has a {most.replace('est', 'er', 1)} than {last}.", detail
     return f"{first} has the {most}, and {last} the {least}.", detail

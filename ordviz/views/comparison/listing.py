@@ -1,9 +1,10 @@
 """What the views of a comparison share: its list of groups, a pair, a reference and a search."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from ordviz.drawing.chart import Room
 from ordviz.errors import DataError
 from ordviz.models.comparison.examples import crossing_pair
 from ordviz.models.comparison.figures import GroupFigures
@@ -69,10 +70,21 @@ class Listing(View[Options]):
         first, second = self.present(state.pair or hinted, _crossing_pair(figures))
         return first, second
 
+    @property
+    def coloured_groups(self) -> Sequence[Hashable]:
+        return self.pair if "pair" in self.shared else ()
+
+    def usual_hues(self) -> Sequence[str]:
+        return hues_of(self.comparison, self.coloured_groups)
+
     def pair_colors(self, a: int, b: int) -> dict[int, str]:
-        """Two different hues: the ones that the groups have in other views, where they have any."""
-        hues = hues_of(self.comparison, [self.figures.groups[b], self.figures.groups[a]])
-        return dict(zip((b, a), hues, strict=True))
+        """The hues of the pair, by their positions in the figures."""
+        hues = dict(zip(self.coloured_groups, self.hues, strict=True))
+        return {at: hues[self.figures.groups[at]] for at in (a, b)}
+
+    def is_cramped(self, room: Room, needed: float) -> bool:
+        """Whether a figure is lower than all the panels need, and nobody has picked among them."""
+        return room.stretch == "all" and self.show is None and (room.height or needed) < needed
 
     def take(self, option: str, value: Any) -> State:
         whole = figures_of(self.comparison)

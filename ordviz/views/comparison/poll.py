@@ -1,30 +1,42 @@
 """A class's counts, analysed as they are typed."""
 
 import math
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
+from ordviz.core.effects.winning import observed_win
 from ordviz.data.typed import EXAMPLE
-from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.chart import MARGIN, TITLE_ROOM, Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.layout import GAP_ACROSS, Heights, Part
 from ordviz.drawing.marks import Bar, Dots, Line, Text
-from ordviz.drawing.text import number, percent, shorten
+from ordviz.drawing.text import number, percent, tell_apart
 from ordviz.models import estimates
+from ordviz.models.comparison.conclusions import TOO_FEW, leads
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.models.comparison.polling import sturdier_fit
 from ordviz.models.estimates import WinProbability
 from ordviz.models.rescoring import signs_at_cuts
 from ordviz.views.comparison.figures import figures_of
-from ordviz.views.comparison.intervals import BAND_ROOM, latent_bars
+from ordviz.views.comparison.intervals import BAND_ROOM, latent_bars, latent_sentences
+from ordviz.views.comparison.list_plan import MOST_IN_ONE_COLUMN, TICK_ROOM, ListPlan
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.roster import MOST_IN_ONE_COLUMN, roster
-from ordviz.views.comparison.stacks import NO_FIGURES, stacked_bars
+from ordviz.views.comparison.people import spoken
+from ordviz.views.comparison.small_print import NOTE_LINE, note_lines, write_notes
+from ordviz.views.comparison.stacks import NO_FIGURES, stacked_bars, stacks_sentences
 from ordviz.views.comparison.typed import typed_in, with_typed
+from ordviz.views.comparison.versus import verdict_sentence, versus_table
 from ordviz.views.controls import Control, TextBox, button
 from ordviz.views.memory import remembered
 from ordviz.views.view import NoOptions
-from ordviz.views.wording import brief, percent_tick
+from ordviz.views.wording import percent_tick
 
+_LEAST_LIST_WIDTH = 280
+_AROUND_WINS = TITLE_ROOM + TICK_ROOM
 _FALLBACK = (
     "These answers are too sparse to give each group its own spread, so the latent figures "
     "assume equal variances."
@@ -37,10 +49,13 @@ _sturdier = remembered(sturdier_fit)
 class Poll(Listing[NoOptions]):
     """Type or paste each group's counts, and the analysis follows every keystroke: the answers,
     the latent fit, and both win probabilities. The smallest table still gives what it can.
+
+    Its panels are "answers", "latent" and "wins".
     """
 
     name, title = "poll", "Poll the room"
     shared = ("search", "pair")
+    panels = "answers", "latent", "wins"
 
     def wanted_on_list(self) -> None:
         """Everyone who is typed in."""
@@ -49,51 +64,98 @@ class Poll(Listing[NoOptions]):
     def problem(self) -> str:
         return typed_in(self.state).problem
 
-    def draw(self, room: Room) -> Chart:
-        width = room.width
-        comparison, search, pair = self.comparison, self.search, self.pair
-        fit = _sturdier(comparison) or comparison
-        figures = figures_of(fit)
-        a, b = map(figures.position, self.pair)
-        if fit.win_probability(*pair, scale="observed").estimate < 0.5:
-            a, b = b, a
-        ahead, behind = figures.groups[a], figures.groups[b]
-        wins = {
-            scale: fit.win_probability(ahead, behind, scale) for scale in ("observed", "latent")
-        }
-        gaps = figures.above[a] - figures.above[b]
-        called = brief(figures.called(a)), brief(figures.called(b))
-        chart = Chart(room, *_sentences(*called, wins["observed"], gaps))
-        page = Box(MARGIN, chart.top, width - 2 * MARGIN, 0)
-        as_typed = -np.arange(len(figures), dtype=float)
-        listed = roster(
-            figures,
-            as_typed if len(figures) <= MOST_IN_ONE_COLUMN else figures["mean_score"],
-            search,
+    @cached_property
+    def _fit(self) -> Comparison:
+        return _sturdier(self.comparison) or self.comparison
+
+    @property
+    def _fitted(self) -> GroupFigures:
+        return figures_of(self._fit)
+
+    @cached_property
+    def _ahead_behind(self) -> tuple[int, int]:
+        a, b = map(self._fitted.position, self.pair)
+        return (b, a) if observed_win(*self._fitted.shares[[a, b]]) < 0.5 else (a, b)
+
+    @cached_property
+    def _wins(self) -> dict[str, WinProbability]:
+        ahead, behind = (self._fitted.groups[at] for at in self._ahead_behind)
+        return {x: self._fit.win_probability(ahead, behind, x) for x in ("observed", "latent")}
+
+    def sentences(self) -> tuple[str, str]:
+        figures = self._fitted
+        if "wins" in self.visible:
+            return _sentences(figures, *self._ahead_behind, self._wins["observed"])
+        if "answers" in self.visible or not figures.placed.any():
+            return stacks_sentences(figures)
+        return latent_sentences(figures, "mean")
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        return [self._lists(room), [self._wins_part()]]
+
+    def _lists(self, room: Room) -> list[Part]:
+        figures, is_short = self._fitted, len(self._fitted) <= MOST_IN_ONE_COLUMN
+        values = -np.arange(len(figures), dtype=float) if is_short else figures["mean_score"]
+        plan = ListPlan(
+            *(room, figures, values, self.search),
+            marked=self.pair_colors(*self._ahead_behind),
+            key="plain",
+            foot=TICK_ROOM,
+            after=12,
+            tall=130,
         )
-        with_latent = len(listed.rows) <= MOST_IN_ONE_COLUMN and bool(figures.placed.any())
-        beside = with_latent and not chart.narrow
-        top = category_key(chart, figures.categories, page, numbered=with_latent) + 14
-        area = Box(MARGIN, top + 14 + BAND_ROOM * beside, page.width * (0.55 if beside else 1), 170)
-        chart.title("The answers", MARGIN, top, area.width)
-        marked = self.pair_colors(a, b)
+        is_wide = room.width - 2 * MARGIN >= 2 * _LEAST_LIST_WIDTH + GAP_ACROSS
+        has_room = len(plan.order) <= MOST_IN_ONE_COLUMN and (
+            is_wide or not self.is_cramped(room, 660)
+        )
+        with_latent = "latent" in self.visible and bool(figures.placed.any())
+        with_latent = with_latent and (has_room or self.show is not None)
+        is_beside = with_latent and is_wide and "answers" in self.visible
+        latent_plan = replace(plan, key="numbered", head=BAND_ROOM)
+        if "wins" not in self.visible and with_latent:
+            latent_plan = replace(latent_plan, notes=self._notes)
+        details: dict[str, Any] = {"least_width": _LEAST_LIST_WIDTH}
         control = "pair-0" if len(figures) > 2 else ""
-        stacked_bars(chart, figures, listed, area, marked=marked, control=control, as_counts=True)
-        if with_latent:
-            if beside:
-                area = area._replace(left=area.right + 24, width=page.width - area.width - 28)
-            else:
-                top = chart.height + 16
-                area = area._replace(top=top + 14 + BAND_ROOM, width=area.width - 6)
-            chart.title("The middle 95% on the hidden scale", area.left, top, area.width)
-            latent_bars(chart, figures, listed, area, named=not beside)
-        verdict = fit.versus(behind).at[ahead, "verdict"]
-        names = (shorten(group, 70 if chart.narrow else 150, bold=True) for group in called)
-        _win_probabilities(chart, f"{next(names)} over {next(names)}", wins, verdict)
-        notes = [_FALLBACK] if fit is not comparison else []
-        notes += [note for note in fit.notes if note.kind != "saturated"]
-        footnote(chart, listed.note, *notes)
-        return chart
+        answers = (latent_plan if is_beside else plan).part(
+            "answers",
+            "People giving each answer",
+            partial(stacked_bars, control=control, as_counts=True),
+            is_result=False,
+            controls=("counts", "untype", "search"),
+            **details,
+        )
+        title = "Latent middle 95% (◇ mean)"
+        latent = replace(latent_plan, is_echo=is_beside).part(
+            "latent", title, latent_bars, **details
+        )
+        return [answers, latent] if with_latent else [answers]
+
+    @property
+    def _notes(self) -> list[str]:
+        notes = [_FALLBACK] if self._fit is not self.comparison else []
+        return notes + [note for note in self._fit.notes if note.kind != "saturated"]
+
+    def _wins_part(self) -> Part:
+        figures, (a, b) = self._fitted, self._ahead_behind
+        table = versus_table(self._fit, figures.groups[b], figures.groups)
+        notes = [verdict_sentence(table, a), *self._notes]
+
+        def heights(width: float) -> Heights:
+            lines = note_lines(notes, width)
+            least = _AROUND_WINS + 40 + min(lines, 1 if width > 500 else 2) * NOTE_LINE
+            return least, _AROUND_WINS + 56 + lines * NOTE_LINE
+
+        def draw(chart: Chart, box: Box) -> None:
+            opening = "" if box.width < 540 else "Win probability of "
+            room = min((box.width - 42) / 2, 180)
+            names = tell_apart((spoken(figures)[a], spoken(figures)[b]), room, 14, True)
+            area = chart.titled(box, f"{opening}{names[0]} over {names[1]}")
+            spare = area.height - TICK_ROOM - note_lines(notes, box.width) * NOTE_LINE
+            area = area._replace(height=min(max(spare, 40), 110))
+            _win_probabilities(chart, area, self._wins)
+            write_notes(chart, box, area.bottom + TICK_ROOM, notes)
+
+        return Part("wins", "Win probabilities", draw, heights, controls=("pair", "counts"))
 
     def offer(self) -> list[Control]:
         typed, retype = typed_in(self.state), partial(with_typed, self.state)
@@ -107,24 +169,10 @@ class Poll(Listing[NoOptions]):
         ]
 
 
-def _win_probabilities(
-    chart: Chart, title: str, wins: dict[str, WinProbability], verdict: str
-) -> None:
-    y, right = chart.height + 14, chart.width - MARGIN
-    chart.notes += [
-        Text(
-            MARGIN,
-            y,
-            f"{'' if chart.narrow else 'Win probability of '}{title}",
-            align="left",
-            bold=True,
-        ),
-        Text(right, y, f"verdict: {verdict}", align="right"),
-    ]
-    after = 56 if chart.narrow else 170
-    box = Box(MARGIN + 72, y + 14, right - MARGIN - 72 - after, 56)
+def _win_probabilities(chart: Chart, area: Box, wins: dict[str, WinProbability]) -> None:
+    box = area.inset(left=68, right=56 if chart.narrow else 176)
     names = tuple(enumerate(wins))
-    axis = number_axis(0, 1, most=6, label=percent_tick)
+    axis = number_axis(0, 1, most=6 if box.width > 220 else 3, label=percent_tick)
     panel = chart.panel(box, axis, Axis(1.5, -0.5, names, line=False), rows=list(wins))
     panel.add(Line(0.5, [-0.5, 1.5], "muted", 1, scaffold=True))
     for row, win in enumerate(wins.values()):
@@ -150,8 +198,11 @@ def _win_probabilities(
             panel.add(Text(1, row, ends, "muted", 13, "left", dx=62))
 
 
-def _sentences(ahead: str, behind: str, win: WinProbability, gaps: np.ndarray) -> tuple[str, str]:
-    ever_above, ever_below = signs_at_cuts(gaps)
+def _sentences(figures: GroupFigures, a: int, b: int, win: WinProbability) -> tuple[str, str]:
+    ahead, behind = spoken(figures)[a], spoken(figures)[b]
+    if not figures.is_judged[[a, b]].all():
+        return TOO_FEW, f"{ahead} and {behind} would each need {FEWEST_TO_JUDGE} people or more."
+    ever_above, ever_below = signs_at_cuts(figures.above[a] - figures.above[b])
     chance = percent(win.estimate)
     headline = f"A random answer from {ahead} beats one from {behind} {chance} of the time."
     level = estimates.percent(win.level)
@@ -163,7 +214,7 @@ def _sentences(ahead: str, behind: str, win: WinProbability, gaps: np.ndarray) -
         )
     luck = (
         "either group could really be ahead"
-        if win.lower <= 0.5
+        if leads(win.lower, win.upper) == "undecided"
         else "the lead is unlikely to be chance"
     )
     scoring = "Other scores could" if ever_above and ever_below else "No scoring of the answers can"

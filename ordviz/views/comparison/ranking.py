@@ -10,27 +10,33 @@ import numpy as np
 from ordviz.checks import above_zero, number_within
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.skew import INCOME_SKEWNESS
-from ordviz.drawing.annotations import footnote, symbol_key
-from ordviz.drawing.chart import MARGIN, Axis, Chart, Room, number_axis
+from ordviz.drawing.annotations import symbol_key
+from ordviz.drawing.chart import Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.text import number, text_width
+from ordviz.models.comparison.conclusions import TOO_FEW
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.league import League, Standings, league_of
+from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.roster import MOST_ROWS, RowList, roomy_ticks, roster, whole_width
+from ordviz.views.comparison.people import spoken, who
+from ordviz.views.comparison.roster import MOST_ROWS, in_order, roster, rows_wanted
+from ordviz.views.comparison.row_list import RowList, roomy_ticks
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
     answers_instead,
-    assumed_spread,
-    why_unplaced,
+    instead_sentences,
+    latent_notes,
 )
 from ordviz.views.controls import Choice, Control
 from ordviz.views.memory import remembered
 from ordviz.views.scenario.controls import skew_slider
 from ordviz.views.state import WHAT_IF, State
-from ordviz.views.wording import YARDSTICK, brief
+from ordviz.views.wording import YARDSTICK
 
+_KEY_ROOM = 22
 _league = remembered(league_of)
 
 
@@ -52,6 +58,7 @@ class Ranking(Listing[RankingOptions]):
 
     name, title, own = "ranking", "The league table", RankingOptions
     shared = (*Listing.shared, "skew")
+    panels = ("ranks",)
     contextual = ("skew_limit",)
 
     @property
@@ -68,7 +75,7 @@ class Ranking(Listing[RankingOptions]):
         """By default, a round number just past what is plausible."""
         limit = self.options.skew_limit or 1.0
         if self.options.skew_limit is None and self.figures.placed.sum() >= 2:
-            limit = _rounded_up(max(map(abs, _league(self.figures, self.options.plausible).skews)))
+            limit = _rounded_up(max(map(abs, self._league.skews)))
         return limit if abs(self.skew) <= limit else _rounded_up(abs(self.skew))
 
     def take(self, option: str, value: Any) -> State:
@@ -79,31 +86,64 @@ class Ranking(Listing[RankingOptions]):
     def reset(self, home: State) -> State:
         return super().reset(home).edited(WHAT_IF, skew=home.edits_for(WHAT_IF).skew)
 
-    def draw(self, room: Room) -> Chart:
-        comparison, figures, search = self.comparison, self.figures, self.search
-        skew, plausible = self.skew, self.options.plausible
-        if figures.placed.sum() < 2:
-            return answers_instead(comparison, figures, room, search)
-        league = _league(figures, plausible)
-        now, means, best, worst, *_ = standing = league.at(skew)
-        rank = np.full(len(figures), np.nan)
-        rank[figures.placed] = now
-        listed, count = roster(figures, -rank, search), len(now)
-        places = np.cumsum(figures.placed) - 1
-        # The sentences take their examples from the rows in view.
-        seen = places[[at for at in listed.rows if figures.placed[at]]]
-        seen = seen if len(seen) else np.arange(count)
-        if skew:
-            sentences = _moves(figures, league, seen, standing)
-        else:
-            sentences = _reach(figures, league, seen, plausible)
-        chart = Chart(room, *sentences)
-        _key(chart)
-        digits, area = text_width(f"{count:,}", 15) + 4, whole_width(chart, chart.top + 24)
-        axis = partial(_rank_axis, count)
-        rows = RowList(chart, figures, listed, area, axis, before=digits + 14, after=digits + 14)
+    @property
+    def _league(self) -> League:
+        return _league(self.figures, self.options.plausible)
+
+    @cached_property
+    def _standing(self) -> Standings:
+        return self._league.at(self.skew)
+
+    @cached_property
+    def _height(self) -> Floats:
+        """What the list is sorted by: minus each group's rank, if it has one."""
+        height = np.full(len(self.figures), np.nan)
+        height[self.figures.placed] = -self._standing[0]
+        return height
+
+    @cached_property
+    def _example(self) -> int | None:
+        """The listed group, large enough to name, whose rank has moved most or can move most."""
+        figures, league = self.figures, self._league
+        order = in_order(figures, self._height, self.search)
+        rows = roster(order, self._height, rows_wanted(len(order))).rows
+        can_be_named = figures.placed & figures.is_judged
+        seen = [at for at in rows if can_be_named[at]] or np.flatnonzero(can_be_named).tolist()
+        moves = (
+            abs(league.unskewed - self._standing[0]) if self.skew else league.worst - league.best
+        )
+        return seen[moves[_places(figures)[seen]].argmax()] if seen else None
+
+    def sentences(self) -> tuple[str, str]:
+        if self.figures.placed.sum() < 2:
+            return instead_sentences(self.figures)
+        if self.skew:
+            return _moves(self.figures, self._league, self._example, self._standing)
+        return _reach(self.figures, self._league, self._example, self.options.plausible)
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        if (count := self.figures.placed.sum()) < 2:
+            return answers_instead(self, room)
+        digits = text_width(f"{count:,}", 13 if room.width < 350 else 15) + 18
+        plan = ListPlan(
+            *(room, self.figures, self._height, self.search),
+            keep=() if self._example is None else (self._example,),
+            notes=latent_notes(self),
+            head=_KEY_ROOM,
+            before=digits,
+            after=digits,
+        )
+        controls = "skew", "plausible", "search", "equal_variance"
+        return [[plan.part("ranks", "Ranks by latent mean", self._draw, controls=controls)]]
+
+    def _draw(self, chart: Chart, placed: Placed) -> None:
+        figures, league, places = self.figures, self._league, _places(self.figures)
+        now, means, best, worst, *_ = self._standing
+        count = int(chart.shared("ranks", len(now)))
+        _key(chart, placed.area)
+        rows = RowList(chart, placed, partial(_rank_axis, count))
         rows.rule()
-        half, radius = 0.3 if rows.pitch < 30 else 0.2, min(rows.pitch / 4.5, 6)
+        half, radius = 0.3 if rows.pitch < 30 else 10 / rows.pitch, min(rows.pitch / 4.5, 6)
         standings = np.column_stack([now, league.unskewed, best, worst])
         xs = _along(standings + np.array([0, 0, -0.4, 0.4]), count)
         dots: dict[int, list[list[float]]] = {id(panel): [] for panel in rows.panels}
@@ -120,7 +160,7 @@ class Ranking(Listing[RankingOptions]):
             move = f"▲{was - here:,}" if here < was else f"▼{here - was:,}" if here > was else ""
             rows.write_after(row, move, 4, "blue" if here < was else "red", "left")
             tip = (
-                f"{figures.names[row.group]}: rank {here:,}, mean {number(means[at], 4)}\n"
+                f"{who(figures, row.group)}: rank {here:,}, mean {number(means[at], 4)}\n"
                 f"With no skew: rank {was:,}\nUnder plausible skews: {first:,} to {last:,}"
             )
             rows.cover(row, tip)
@@ -130,8 +170,6 @@ class Ranking(Listing[RankingOptions]):
                 Dots(was_x, y, "muted", radius - 0.6, hollow=True, scaffold=True),
                 Dots(now_x, y, "ink", radius),
             )
-        footnote(chart, listed.note, assumed_spread(comparison), why_unplaced(comparison, figures))
-        return chart
 
     def offer(self) -> list[Control]:
         def skewed(skew: float) -> State:
@@ -180,16 +218,15 @@ def _rank_axis(count: int, width: float) -> Axis:
     return Axis(low - pad, high + pad, ticks, title, grid=True)
 
 
-def _key(chart: Chart) -> None:
-    y, symbols = (
-        chart.top + 8,
-        {"now": Dots(0, 0), "no skew": Dots(0, 0, "muted", 3.4, hollow=True)},
-    )
+def _key(chart: Chart, rows: Box) -> None:
+    left, y = rows.left, rows.top - _KEY_ROOM + 8
+    words = "ranks under plausible skews" if rows.width >= 360 else "plausible"
     chart.notes += [
-        Bar(MARGIN, MARGIN + 24, y - 5, y + 5, "blue", opacity=0.35),
-        Text(MARGIN + 30, y, "ranks under plausible skews", "muted", 13, "left"),
+        Bar(left, left + 24, y - 5, y + 5, "blue", opacity=0.35),
+        Text(left + 30, y, words, "muted", 13, "left"),
     ]
-    symbol_key(chart, MARGIN + 350, y, list(symbols.items()))
+    symbols = {"now": Dots(0, 0), "no skew": Dots(0, 0, "muted", 3.4, hollow=True)}
+    symbol_key(chart, left + text_width(words, 13) + 165, y, list(symbols.items()))
 
 
 def _ordinal(rank: int) -> str:
@@ -199,21 +236,24 @@ def _ordinal(rank: int) -> str:
     return f"{rank:,}{suffix}"
 
 
-def _name(figures: GroupFigures, place: int) -> str:
-    return brief(figures.called(np.flatnonzero(figures.placed)[place]))
+def _places(figures: GroupFigures) -> Integers:
+    """Where each group stands among those with latent figures, of whom a league is made."""
+    return np.cumsum(figures.placed) - 1
 
 
 def _reach(
-    figures: GroupFigures, league: League, seen: Integers, plausible: float
+    figures: GroupFigures, league: League, example: int | None, plausible: float
 ) -> tuple[str, str]:
-    widest = seen[(league.worst - league.best)[seen].argmax()]
-    name, best, worst = _name(figures, widest), int(league.best[widest]), int(league.worst[widest])
     detail = (
         "Groups are ranked by latent mean. A skew counts as plausible if it gives a group of "
         f"typical spread a skewness within ±{plausible:g}; {YARDSTICK}."
     )
+    if example is None or np.count_nonzero(figures.placed & figures.is_judged) < 2:
+        return TOO_FEW, detail
+    name, place = spoken(figures)[example], _places(figures)[example]
+    best, worst = int(league.best[place]), int(league.worst[place])
     if best == worst:
-        whom = "any group's rank" if len(seen) == len(league.best) else "any rank shown here"
+        whom = "any group's rank" if (league.best == league.worst).all() else f"the rank of {name}"
         return f"No plausible skew changes {whom}.", detail
     if worst == best + 1:
         return f"Skew alone can rank {name} {_ordinal(best)} or {_ordinal(worst)}.", detail
@@ -222,7 +262,7 @@ def _reach(
 
 
 def _moves(
-    figures: GroupFigures, league: League, seen: Integers, standing: Standings
+    figures: GroupFigures, league: League, example: int | None, standing: Standings
 ) -> tuple[str, str]:
     now, *_, infinite, skewness = standing
     detail = f"A group of typical spread now has a skewness of {number(skewness, 1)}; {YARDSTICK}."
@@ -232,9 +272,9 @@ def _moves(
     gains = league.unskewed - now
     if not (moved := np.count_nonzero(gains)):
         return "This skew leaves every group's rank as it was.", detail
-    if gains[mover := seen[abs(gains[seen]).argmax()]]:
+    if example is not None and gains[mover := _places(figures)[example]]:
         was, is_now = _ordinal(int(league.unskewed[mover])), _ordinal(int(now[mover]))
         verb = "rises" if gains[mover] > 0 else "falls"
-        detail = f"{_name(figures, mover)} {verb} from {was} to {is_now}. {detail}"
+        detail = f"{spoken(figures)[example]} {verb} from {was} to {is_now}. {detail}"
     change = "changes" if moved == 1 else "change"
     return f"{moved:,} of {len(now):,} groups {change} rank, though not one answer changes.", detail

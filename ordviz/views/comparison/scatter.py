@@ -1,13 +1,21 @@
 """Groups as points, with as many of their names as fit without touching."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ordviz.core.arrays import Flags, Floats
-from ordviz.drawing.chart import Axis, Panel, number_axis
+from ordviz.drawing.chart import Axis, Box, Chart, Panel, number_axis, side_title_offset
 from ordviz.drawing.marks import Dots, Line, Text
-from ordviz.drawing.text import shorten, text_width
+from ordviz.drawing.spacing import thin_out
+from ordviz.drawing.text import text_width
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.views.checks import Window
+from ordviz.views.comparison.list_plan import AXIS_ROOM
+from ordviz.views.comparison.people import short_names
+from ordviz.views.comparison.row_list import roomy_ticks, shared_span
+from ordviz.views.comparison.small_print import NOTE_LINE, note_lines
 
 FEW = 12
 _MOST_WITH_TIPS = 2_000
@@ -18,21 +26,37 @@ _REACH = np.repeat([_CLOSE, 18, 30, 44, 60, 80], len(_ANGLES))
 _TOWARDS = np.tile(np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)]), (6, 1))
 
 
+def span_of(chart: Chart, measure: str, values: Floats) -> Window:
+    """The least and the most of these values, and of any that are pinned."""
+    return shared_span(chart, measure, np.nanmin(values), np.nanmax(values))
+
+
 def fitted_axis(
-    values: Floats, title: str, most: int = 7, label: Callable[[float], str] | None = None
+    span: Window, title: str, most: int = 7, label: Callable[[float], str] | None = None
 ) -> Axis:
-    """An axis with a margin around the values, even if they are all the same."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    """An axis with a margin around a span, even if that is a single value."""
+    low, high = span
     size = max(abs(low), abs(high))
     pad = 0.08 * (high - low) if high - low > 1e-7 * size else 0.1 * size or 0.1
     return number_axis(low - pad, high + pad, title, most=most, grid=True, label=label)
+
+
+def scatter_panel(chart: Chart, area: Box, x: Axis, y: Axis, notes: Sequence[str] = ()) -> Panel:
+    """A panel with the ticks that fit, leaving what it can spare for these notes under its axis."""
+    lines = min(note_lines(notes, area.width), max(int(0.22 * area.height / NOTE_LINE), 1))
+    box = area.inset(side_title_offset(y) + 9, 6, 10, AXIS_ROOM + lines * NOTE_LINE)
+    heights = [at * box.height / (y.end - y.start) for at, _ in y.ticks]
+    y = replace(y, ticks=tuple(y.ticks[i] for i in thin_out(heights, [16] * len(heights))))
+    return chart.panel(
+        box, replace(x, ticks=roomy_ticks(x.ticks, box.width / (x.end - x.start))), y
+    )
 
 
 def named_points(
     panel: Panel,
     x: Floats,
     y: Floats,
-    names: Sequence[str],
+    figures: GroupFigures,
     tip: Callable[[int], str],
     found: Flags,
     most_names: int = 60,
@@ -62,11 +86,10 @@ def named_points(
     ]
     size = 15 if count <= FEW and panel.box.width > 330 else 12
     taken = np.column_stack([pixels - radius, pixels + radius])
-    named = 0
+    named, names = 0, short_names(figures, min(panel.box.width / 2, 190), size)
     for point in order.tolist():
         at = int(drawn[point])
-        bold = bool(found[at])
-        name = shorten(names[at], min(panel.box.width / 3, 170), size, bold)
+        name, bold = names[at], bool(found[at])
         half = np.array([text_width(name, size, bold) / 2 + 1, size * 0.52])
         # A name that was searched for may cover other points, but never another name.
         obstacles = taken[count:] if bold and count > 60 else taken

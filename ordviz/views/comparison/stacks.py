@@ -1,69 +1,81 @@
-"""Diverging stacked bars of the answers, their key, and what stands in for a latent view."""
+"""Diverging stacked bars of the answers, which also stand in for a latent view."""
 
-from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from ordviz.data.labels import headcount
-from ordviz.drawing.annotations import category_key, footnote
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.chart import Axis, Chart, Room, number_axis
+from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, text_width
-from ordviz.drawing.theme import category_colors, text_color_on
+from ordviz.drawing.theme import text_color_on
+from ordviz.models.comparison.conclusions import TOO_FEW
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.comparison.roster import Roster, RowList, roster, whole_width
+from ordviz.views.comparison.list_plan import TICK_ROOM, ListPlan, Placed
+from ordviz.views.comparison.listing import Listing
+from ordviz.views.comparison.people import judged, set_aside, spoken, who
+from ordviz.views.comparison.row_list import RowList, roomy_ticks, shared_span
 from ordviz.views.memory import remembered
-from ordviz.views.wording import percent_tick
+from ordviz.views.wording import percent_tick, quoted
 
 NO_FIGURES = "no latent figures"
 
 
-def stacked_bars(
-    chart: Chart,
-    figures: GroupFigures,
-    listed: Roster,
-    area: Box,
-    *,
-    marked: Mapping[int, str] | None = None,
-    control: str = "",
-    as_counts: bool = False,
-    fattest: float = 52,
-) -> RowList:
+def stacked_bars(chart: Chart, placed: Placed, control: str = "", as_counts: bool = False) -> None:
     """Bars that meet at the middle of the scale. A click on one sets `control` to its group."""
+    figures, shown = placed.plan.figures, placed.roster.rows
     count = len(figures.categories)
     lower_half = np.clip(count / 2 - np.arange(count), 0, 1)
     starts = -figures.shares @ lower_half
-    left, right = min(starts[listed.rows].min(), -0.1), max(starts[listed.rows].max() + 1, 0.1)
+    reach = min(starts[shown].min(), -0.1), max(starts[shown].max() + 1, 0.1)
+    left, right = shared_span(chart, "stacks", *reach)
 
     def axis(width: float) -> Axis:
         most = int(np.clip(width / 50, 4, 9))
-        return number_axis(left - 0.03, right + 0.03, most=most, label=_unsigned_percent)
+        ticks = number_axis(left - 0.03, right + 0.03, most=most, label=_unsigned_percent).ticks
+        central = sorted(ticks, key=lambda tick: abs(tick[0]))
+        return Axis(left - 0.03, right + 0.03, roomy_ticks(central, width / (right - left + 0.06)))
 
-    rows = RowList(chart, figures, listed, area, axis, after=8, marked=marked, fattest=fattest)
+    rows = RowList(chart, placed, axis)
     half = 0.42 if rows.pitch < 30 else min(0.36, 30 / rows.pitch)
-    with_sign = rows.panels[0].x_scale > 45 * count
     for panel in rows.panels:
         panel.add(Line(0, [panel.y.start, panel.y.end], "muted", 1, scaffold=True))
     for row in rows:
         name, x, y = figures.names[row.group], float(starts[row.group]), row.y
         pick = (control, name) if control else None
-        for k, fill in enumerate(category_colors(count)):
+        for k, fill in enumerate(chart.palette):
             share, people = figures.shares[row.group, k], figures.counts[row.group, k]
             tally = number(people, 1, trim=True)
             tip = f"{name}, {figures.categories[k]}: {percent(share, 2)} ({tally})"
             row.panel.add(Bar(x, x + share, y - half, y + half, fill, tip=tip, pick=pick))
-            label = tally if as_counts else percent(share).removesuffix("" if with_sign else "%")
-            size = min(rows.size - 1, 14)
+            label = tally if as_counts else percent(share)
+            size = max(rows.size - 1, 12)
             if text_width(label, size) + 4 < share * row.panel.x_scale:
                 row.panel.add(Text(x + share / 2, y, label, text_color_on(fill), size))
             if k and share and count > 5:
                 row.panel.add(Line(x, [y - half, y + half], "paper", 0.8, scaffold=True))
             x += share
         score = number(figures["mean_score"][row.group], 3)
-        about = f"{name}: {headcount(figures['n'][row.group])}, mean score {score}"
-        rows.cover(row, about, pick, name_only=True)
-    return rows
+        rows.cover(row, f"{who(figures, row.group)}: mean score {score}", pick, name_only=True)
+
+
+def top_sharers(figures: GroupFigures) -> tuple[int, ...]:
+    """The groups that give the top answer least and most often, of those large enough to name."""
+    top = judged(figures, "top_share")
+    return (int(np.nanargmin(top)), int(np.nanargmax(top))) if figures.is_judged.sum() > 1 else ()
+
+
+def stacks_sentences(figures: GroupFigures) -> tuple[str, str]:
+    top, label = figures["top_share"], quoted(figures.categories[-1])
+    detail = "Bars meet at the middle of the scale: lower answers go left, higher ones right."
+    if not (ends := top_sharers(figures)):
+        return TOO_FEW, detail
+    detail = set_aside(figures) + detail
+    if top[ends[0]] == top[ends[1]]:
+        return f"In every group, {percent(top[ends[0]])} answer {label}.", detail
+    low, high = (f"{percent(top[at])} in {spoken(figures)[at]}" for at in ends)
+    return f"{label} ranges from {low} to {high}.", detail
 
 
 def _unsigned_percent(share: float) -> str:
@@ -88,17 +100,21 @@ def _unplaced_notes(comparison: Comparison) -> str:
     return " ".join(n for n in comparison.notes if n.kind == "unplaced")
 
 
-def answers_instead(
-    comparison: Comparison, figures: GroupFigures, room: Room, search: str = ""
-) -> Chart:
-    """What a latent view shows when too few groups have a place on the latent scale."""
+def latent_notes(view: Listing[Any]) -> tuple[str, str]:
+    """The small print of any panel of latent figures."""
+    return assumed_spread(view.comparison), why_unplaced(view.comparison, view.figures)
+
+
+def instead_sentences(figures: GroupFigures) -> tuple[str, str]:
     who = "Only one group has" if figures.placed.any() else "No group has"
     detail = "A latent mean and spread need answers that range over the scale and overlap."
-    chart = Chart(room, f"{who} latent figures, so here are the answers.", detail)
-    top = category_key(
-        chart, figures.categories, Box(MARGIN, chart.top, room.width - 2 * MARGIN, 0)
-    )
-    listed = roster(figures, figures["mean_score"], search)
-    stacked_bars(chart, figures, listed, whole_width(chart, top + 8))
-    footnote(chart, listed.note, why_unplaced(comparison, figures))
-    return chart
+    return f"{who} latent figures, so here are the answers.", detail
+
+
+def answers_instead(view: Listing[Any], room: Room) -> list[list[Part]]:
+    """What a latent view shows when too few groups have a place on the latent scale."""
+    figures, notes = view.figures, [why_unplaced(view.comparison, view.figures)]
+    listed = room, figures, figures["mean_score"], view.search
+    plan = ListPlan(*listed, notes=notes, key="plain", foot=TICK_ROOM, after=12)
+    controls = "equal_variance", "search"
+    return [[plan.part(view.panels[0], "The answers", stacked_bars, controls=controls)]]

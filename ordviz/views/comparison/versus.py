@@ -1,30 +1,33 @@
 """Every group's win probability over one of them, with the verdict and each check behind it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ordviz.checks import one_of
-from ordviz.drawing.annotations import footnote
-from ordviz.drawing.chart import Axis, Chart, Room, number_axis
+from ordviz.drawing.chart import MARGIN, Axis, Chart, Room, number_axis
+from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.text import number, percent
 from ordviz.drawing.theme import VERDICT_COLORS
 from ordviz.models import estimates
+from ordviz.models.comparison.conclusions import TOO_FEW, extrapolation_mark, lead_sentence, leads
 from ordviz.models.comparison.examples import middling_group
-from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
+from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.views.comparison.figures import figures_of
+from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.roster import Row, RowList, columns_for, roster, whole_width
+from ordviz.views.comparison.people import short_names, spoken, who
+from ordviz.views.comparison.row_list import Row, RowList, roomy_ticks, shared_span
 from ordviz.views.comparison.stacks import NO_FIGURES, assumed_spread
 from ordviz.views.controls import Choice, Control, by_label
 from ordviz.views.memory import remembered
 from ordviz.views.state import State
-from ordviz.views.wording import brief, percent_tick
+from ordviz.views.wording import percent_tick
 
 SCALES = {
     "latent": ("estimate", "lower", "upper"),
@@ -36,11 +39,21 @@ _CHECKS = {
     "high_end_check": "high end",
     "dominance": "answers",
 }
+_EXTRAPOLATED = {f"{end}_end_check": f"{end}_end_extrapolated" for end in ("low", "high")}
 _SIGNS = {"higher": "▲", "lower": "▼", "undecided": "–", "crossing": "×", "equal": "="}
+_EXTRAPOLATED_SIGNS = {**_SIGNS, "higher": "△", "lower": "▽"}
 _KEY = (
-    "▲ higher, ▼ lower. A dot is solid when three checks agree on a verdict: the latent interval "
-    "against 50%, and both ends of the middle 95%. “Answers” is dominance, or × if they cross."
+    "▲ higher, ▼ lower, hollow if extrapolated. Colour is a clear lead in the answers. A dot is "
+    "solid when three checks agree on a verdict: the latent interval against 50%, and both ends "
+    "of the middle 95%. “Answers” is dominance, or × if they cross."
 )
+_DOMINANCE = {
+    "higher": "its answers dominate",
+    "lower": "its answers are dominated",
+    "crossing": "neither dominates",
+    "equal": "the shares are the same",
+}
+NO_VERDICT = "too few"
 
 Table = dict[str, np.ndarray]
 
@@ -49,14 +62,29 @@ _middling_group = remembered(middling_group)
 
 
 @remembered
-def _table(comparison: Comparison, reference: Hashable, groups: tuple[Hashable, ...]) -> Table:
-    """`Comparison.versus` for these groups, with a row at 0.5 for the reference itself."""
-    position = figures_of(comparison).position
-    rows, found = [position(group) for group in groups], {}
+def versus_table(
+    comparison: Comparison, reference: Hashable, groups: tuple[Hashable, ...]
+) -> Table:
+    """`Comparison.versus` for these groups, with a row at 0.5 for the reference itself.
+
+    It adds the observed `lead`. Where a group is too small, that and the verdict are `NO_VERDICT`.
+    """
+    whole = figures_of(comparison)
+    rows, base, found = [whole.position(group) for group in groups], whole.position(reference), {}
     for name, column in comparison.versus(reference).items():
-        itself: Any = 0.5 if column.dtype == float else ""
-        found[str(name)] = np.insert(column.to_numpy(), position(reference), itself)[rows]
-    return found
+        itself: Any = 0.5 if column.dtype == float else False if column.dtype == bool else ""
+        found[str(name)] = np.insert(column.to_numpy(), base, itself)[rows]
+    found["lead"] = leads(found["observed_lower"], found["observed_upper"])
+    is_judged = whole.is_judged[rows] & whole.is_judged[base]
+    return found | {x: np.where(is_judged, found[x], NO_VERDICT) for x in ("lead", "verdict")}
+
+
+def verdict_sentence(table: Table, at: int) -> str:
+    """The strict verdict on one row, with a mark if its end checks are extrapolated."""
+    if (verdict := table["verdict"][at]) == NO_VERDICT:
+        return f"A verdict needs {FEWEST_TO_JUDGE} people or more in each group."
+    ends = [end for end in ("low", "high") if table[f"{end}_end_extrapolated"][at]]
+    return f"The strict verdict is “{verdict}”{extrapolation_mark(ends)}."
 
 
 @dataclass(frozen=True)
@@ -69,11 +97,13 @@ class VersusOptions:
 
 class Versus(Listing[VersusOptions]):
     """The chance that a random member of each group is above one of a reference group, with its
-    interval, the verdict, and each check behind the verdict.
+    interval, the verdict, and each check behind the verdict. Its sentences lead with what the
+    answers show.
     """
 
     name, title, own = "versus", "All against one", VersusOptions
     shared = (*Listing.shared, "reference")
+    panels = ("chances",)
 
     def wanted_on_list(self) -> tuple[Hashable, ...] | None:
         listed, chosen = self.state.listed, self._chosen
@@ -89,62 +119,112 @@ class Versus(Listing[VersusOptions]):
     def reference(self) -> Hashable:
         return self.present((self._chosen,), (_middling_group(self.figures),))[0]
 
-    def draw(self, room: Room) -> Chart:
-        comparison, figures, search = self.comparison, self.figures, self.search
-        reference, scale = self.reference, self.options.scale
-        base = figures.position(reference)
-        table = _table(comparison, figures.groups[base], figures.groups)
-        has_latent = figures.placed[base] and figures.placed.sum() > 1
-        scale = scale if has_latent else "observed"
-        estimate, lower, upper = (table[column] for column in SCALES[scale])
-        chart = Chart(room, *_sentences(figures, table, base, scale, comparison.level))
-        listed = roster(figures, estimate, search)
-        roomy = not chart.narrow and columns_for(chart, listed) == 1
-        step, first = (58, 82) if roomy else (14, 48)
-        after = first + 3.5 * step + (82 if roomy else 0)
-        ends = [0.45, 0.55, *lower[listed.rows], *upper[listed.rows]]
-        low, high = max(np.nanmin(ends) - 0.03, 0), min(np.nanmax(ends) + 0.03, 1)
+    @property
+    def _base(self) -> int:
+        return self.figures.position(self.reference)
 
-        def axis(width: float) -> Axis:
-            most = int(np.clip(width / 42, 4, 9))
-            return number_axis(
-                low, high, f"{scale.capitalize()} win probability", most=most, label=percent_tick
+    @cached_property
+    def _table(self) -> Table:
+        groups = self.figures.groups
+        return versus_table(self.comparison, groups[self._base], groups)
+
+    @property
+    def _has_latent(self) -> bool:
+        return bool(self.figures.placed[self._base] and self.figures.placed.sum() > 1)
+
+    @property
+    def _scale(self) -> str:
+        return self.options.scale if self._has_latent else "observed"
+
+    def sentences(self) -> tuple[str, str]:
+        figures, table, base = self.figures, self._table, self._base
+        reference, level = spoken(figures)[base], estimates.percent(self.comparison.level)
+        others = np.flatnonzero((np.arange(len(figures)) != base) & (table["lead"] != NO_VERDICT))
+        if not len(others):
+            return TOO_FEW, f"It needs two groups of {FEWEST_TO_JUDGE} people or more."
+        lacking = "No other group has" if figures.placed[base] else f"{reference} has no"
+        verdict = "" if self._has_latent else f"{lacking} latent figures, so there is no verdict."
+        if len(figures) == 2:
+            name, at = spoken(figures)[others[0]], others[0]
+            win, lower, upper = (percent(table[column][at]) for column in SCALES["observed"])
+            return lead_sentence(name, reference, table["lead"][at]), (
+                f"The observed win probability of {name} is {win} ({level} interval {lower} to "
+                f"{upper}); {_DOMINANCE[table['dominance'][at]]}. "
+                f"{verdict or verdict_sentence(table, at)}"
             )
+        higher, lower, unclear = _counts(table["lead"][others])
+        subject = {"none": "no group answers", "1": "1 group answers"}.get(higher)
+        small = len(figures) - 1 - len(others)
+        rest = f"No clear lead: {unclear}." + f" Too few people to say: {small:,}." * bool(small)
+        verdicts = "Strict verdicts: {} higher, {} lower and {} undecided."
+        verdict = verdict or verdicts.format(*_counts(table["verdict"][others]))
+        return (
+            f"Against {reference}, {subject or f'{higher} groups answer'} clearly higher "
+            f"and {lower} lower.",
+            f"{rest} {verdict} Lines are {level} intervals.",
+        )
 
-        area = whole_width(chart, chart.top + (22 if roomy else 47), 400)
-        rows = RowList(chart, figures, listed, area, axis, after=after, marked={base: "ink"})
+    def parts(self, room: Room) -> list[list[Part]]:
+        figures, width = self.figures, room.width - 2 * MARGIN
+        plan = ListPlan(
+            *(room, figures, self._table[SCALES[self._scale][0]], self.search),
+            marked={self._base: "ink"},
+            notes=[assumed_spread(self.comparison) if self._has_latent else "", _KEY],
+        )
+        is_roomy = width >= 660 and plan.columns(width) == 1
+        first, step = _check_columns(is_roomy)
+        if is_roomy:
+            plan = replace(plan, head=20, after=first + 3.5 * step + 78)
+        else:
+            after = first + 3.5 * step
+            corner = 100 if plan.columns(width) == 1 else width / 2 + 110
+            plan = replace(plan, head=30, after=after, corner=corner if width > 330 else 60)
+        title = f"Against {short_names(figures, width - plan.corner - 62, 14)[self._base]}"
+        controls = "reference", "scale", "search", "equal_variance"
+        draw = partial(self._draw, is_roomy=is_roomy)
+        return [[plan.part("chances", title, draw, controls=controls)]]
+
+    def _draw(self, chart: Chart, placed: Placed, is_roomy: bool) -> None:
+        figures, table, base, scale = self.figures, self._table, self._base, self._scale
+        estimate, lower, upper = (table[column] for column in SCALES[scale])
+        ends = [0.45, 0.55, *lower[placed.roster.rows], *upper[placed.roster.rows]]
+        reach = max(np.nanmin(ends) - 0.03, 0), min(np.nanmax(ends) + 0.03, 1)
+        window = shared_span(chart, scale, *reach)
+        rows = RowList(chart, placed, partial(_axis, *window, scale))
         rows.rule()
         for panel in rows.panels:
             panel.add(Line(0.5, [panel.y.start, panel.y.end], "muted", 1, scaffold=True))
+        (first, step), verdicts = _check_columns(is_roomy), placed.plan.after - 70
         for place, heading in enumerate(_CHECKS.values()):
-            rows.heading(heading, first + place * step, "center" if roomy else "left", not roomy)
-        if roomy:
-            rows.heading("verdict", after - 74, "left")
+            dx = first + place * step
+            rows.heading(heading, dx, "center" if is_roomy else "left", not is_roomy)
+        if is_roomy:
+            rows.heading("verdict", verdicts, "left")
         for row in rows:
             at, name = row.group, figures.names[row.group]
             if at == base:
-                rows.write_after(row, "reference", first - 8, "muted", "left")
-                rows.cover(row, f"{name} is the reference.")
+                rows.write_after(row, "reference", first + 3.5 * step, "muted")
+                rows.cover(row, f"{who(figures, at)} is the reference.")
                 continue
-            verdict = table["verdict"][at]
+            verdict, color = table["verdict"][at], VERDICT_COLORS.get(table["lead"][at], "muted")
             if np.isnan(estimate[at]):
                 rows.write_within(row, f"{NO_FIGURES}; observed {percent(table['observed'][at])}")
             else:
-                _interval(row, estimate[at], lower[at], upper[at], verdict, rows.pitch)
+                is_solid = verdict in ("higher", "lower")
+                _interval(row, estimate[at], lower[at], upper[at], color, is_solid, rows.pitch)
+                rows.write_after(row, percent(estimate[at]), 48 if is_roomy else 44, color)
+            for place, check in enumerate(_CHECKS if verdict != NO_VERDICT else ()):
+                signs = _EXTRAPOLATED_SIGNS if _is_extrapolated(table, check, at) else _SIGNS
+                shade = VERDICT_COLORS.get(result := table[check][at], "muted")
+                rows.write_after(row, signs[result], first + place * step, shade, "center")
+            if is_roomy:
                 rows.write_after(
-                    row, percent(estimate[at]), 46 if roomy else 38, VERDICT_COLORS[verdict]
+                    row, verdict, verdicts, VERDICT_COLORS.get(verdict, "muted"), "left"
                 )
-            for place, check in enumerate(_CHECKS):
-                result = table[check][at]
-                color = VERDICT_COLORS.get(result, "muted")
-                rows.write_after(row, _SIGNS[result], first + place * step, color, "center")
-            if roomy:
-                rows.write_after(row, verdict, after - 74, VERDICT_COLORS[verdict], "left")
-            rows.cover(
-                row, _tip(table, at, f"{name} over {figures.names[base]}"), ("reference", name)
-            )
-        footnote(chart, listed.note, _KEY, assumed_spread(comparison) if has_latent else "")
-        return chart
+            elif verdict == NO_VERDICT:
+                rows.write_after(row, verdict, first + 3.5 * step, "muted")
+            tip = _tip(table, at, f"{who(figures, at)} over {figures.names[base]}")
+            rows.cover(row, tip, ("reference", name))
 
     def offer(self) -> list[Control]:
         def choose(group: Hashable) -> State:
@@ -161,51 +241,41 @@ class Versus(Listing[VersusOptions]):
         ]
 
 
+def _check_columns(is_roomy: bool) -> tuple[float, float]:
+    """Pixels from the panel to the first check, and from each to the next."""
+    return (78, 54) if is_roomy else (53, 14)
+
+
+def _axis(low: float, high: float, scale: str, width: float) -> Axis:
+    title = f"{scale.capitalize()} win probability"
+    axis = number_axis(low, high, title, most=int(np.clip(width / 42, 4, 9)), label=percent_tick)
+    return replace(axis, ticks=roomy_ticks([(0.5, "50%"), *axis.ticks], width / (high - low)))
+
+
 def _interval(
-    row: Row, estimate: float, lower: float, upper: float, verdict: str, pitch: float
+    row: Row, estimate: float, lower: float, upper: float, color: str, is_solid: bool, pitch: float
 ) -> None:
-    color, radius = VERDICT_COLORS[verdict], min(pitch / 5, 6)
     row.panel.add(
         Line([lower, upper], row.y, color, 2 if pitch < 30 else 3),
-        Dots(float(estimate), row.y, color, radius, hollow=verdict == "undecided"),
+        Dots(float(estimate), row.y, color, min(pitch / 5, 6), hollow=not is_solid),
     )
 
 
-def _tip(table: Table, at: int, who: str) -> str:
-    lines = [f"{who}: {table['verdict'][at]}"]
-    for scale, columns in SCALES.items():
+def _is_extrapolated(table: Table, check: str, at: int) -> bool:
+    return check in _EXTRAPOLATED and bool(table[_EXTRAPOLATED[check]][at])
+
+
+def _tip(table: Table, at: int, pair: str) -> str:
+    lines = [pair]
+    for scale, columns in reversed(SCALES.items()):
         estimate, lower, upper = (number(table[column][at], 4) for column in columns)
         known = not np.isnan(table[columns[0]][at])
         lines.append(f"{scale.capitalize()} {f'{estimate} ({lower} to {upper})' if known else '–'}")
     checks = ", ".join(f"{name} {table[check][at]}" for check, name in _CHECKS.items())
-    return "\n".join([*lines, f"Checks: {checks}"])
+    return "\n".join([*lines, verdict_sentence(table, at), f"Checks: {checks}"])
 
 
-def _sentences(
-    figures: GroupFigures, table: Table, base: int, scale: str, level: float
-) -> tuple[str, str]:
-    reference, chances = brief(figures.called(base)), table[SCALES[scale][0]].copy()
-    chances[base] = np.nan
-    best = int(np.nanargmax(chances))
-    ties = ", with ties as half" if scale == "observed" else ""
-    example = (
-        f"A random person from {brief(figures.called(best))} is above one from {reference} "
-        f"{percent(chances[best])} of the time{ties}."
-    )
-    intervals = f"Lines are {estimates.percent(level)} intervals."
-    if not figures.placed[base] or figures.placed.sum() < 2:
-        who = "No other group has" if figures.placed[base] else f"{reference} has no"
-        return example, (
-            f"{who} latent figures, so this compares the answers themselves, and no verdict can "
-            f"be given. {intervals}"
-        )
-    if len(figures) == 2:
-        verdict = f"The verdict is “{table['verdict'][best]}”."
-        return example, f"That is the {scale} win probability. {verdict} {intervals}"
-    higher, *others = (
-        int((table["verdict"] == verdict).sum()) for verdict in ("higher", "lower", "undecided")
-    )
-    subject = {0: "no group is", 1: "1 group is"}.get(higher, f"{higher:,} groups are")
-    lower, undecided = (f"{count:,}" if count else "none" for count in others)
-    tally = f"{subject} higher, {lower} lower"
-    return f"Against {reference}, {tally} and {undecided} undecided.", f"{example} {intervals}"
+def _counts(sides: np.ndarray) -> list[str]:
+    """How many are higher, lower and undecided."""
+    counts = (np.count_nonzero(sides == side) for side in ("higher", "lower", "undecided"))
+    return [f"{count:,}" if count else "none" for count in counts]

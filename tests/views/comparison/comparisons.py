@@ -16,6 +16,8 @@ VIEWS = [
 ]
 BASE = {"A": [3, 4, 3], "B": [1, 4, 5]}
 CROSSING = {"A": [4, 1, 5], "B": [1, 8, 1]}
+TEAMS = [*(f"Customer Support - {x}" for x in ("EMEA", "Americas", "Asia")), "Sales", "Finance"]
+AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 SPARSE = {"A": [3, 4, 3, 0], "B": [0, 0, 6, 0], "C": [0, 2, 5, 0]}
 
 
@@ -44,6 +46,21 @@ _MAKERS = {
         link="logit",
     ),
     "weighted": weighted,
+    "teams": lambda: labelled(
+        np.random.default_rng(2).integers(3, 60, (5, 5)),
+        TEAMS,
+        AGREEMENT,
+        left_out={"Not sure": 9},
+        left_out_by_group={TEAMS[0]: {"Not sure": 7}, "Sales": {"Not sure": 2}},
+    ),
+    "ratings": lambda: labelled(
+        np.random.default_rng(4).integers(1, 30, (5, 11)), [*LONG, "Ana", "Bo"], range(11)
+    ),
+    "tiny": lambda: labelled(
+        [[10, 30, 40, 20], [20, 40, 25, 15], [30, 30, 30, 10], [0, 1, 0, 2]],
+        ["Sales", "Finance", "Support", "Legal"],
+        [1, 2, 3, 4],
+    ),
 }
 
 

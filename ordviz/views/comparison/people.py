@@ -1,0 +1,95 @@
+"""The people behind a chart: their groups' names and sizes, and who was left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ordviz.core.arrays import Floats
+from ordviz.data.labels import headcount
+from ordviz.drawing.text import tell_apart, text_width
+from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
+from ordviz.views.memory import remembered
+from ordviz.views.wording import called
+
+_MOST_LISTED = 5
+
+
+@remembered
+def widest_name(figures: GroupFigures) -> float:
+    """In ems. Of all groups, not only those shown, so that panels hold still as rows change."""
+    return max(text_width(name, 1, True) for name in figures.names)
+
+
+@remembered
+def short_names(figures: GroupFigures, width: float, size: float) -> Sequence[str]:
+    """Every group's name within a width, even in bold, and no two alike."""
+    if widest_name(figures) * size <= width:
+        return [" ".join(name.split()) for name in figures.names]
+    return tell_apart(tuple(figures.names), width, size, True)
+
+
+@remembered
+def spoken(figures: GroupFigures) -> Sequence[str]:
+    """Every group's name for a sentence."""
+    names = [figures.called(at) for at in range(len(figures))]
+    return called(names) if widest_name(figures) > 5 else names
+
+
+def judged(figures: GroupFigures, column: str) -> Floats:
+    """A column, with NaN for the groups that are too small for a sentence to be about them."""
+    return np.where(figures.is_judged, figures[column], np.nan)
+
+
+def set_aside(figures: GroupFigures) -> str:
+    """What opens the detail under a headline that has passed some groups over."""
+    return "" if figures.is_judged.all() else f"Of groups with {FEWEST_TO_JUDGE} people or more. "
+
+
+@remembered
+def size_labels(figures: GroupFigures, with_left_out: bool) -> tuple[Sequence[str], float]:
+    """Each group's size for a column of them, and that column's width in ems."""
+    labels = [
+        f"{n:,.0f} ({lost:,} left out)" if lost and with_left_out else f"{n:,.0f}"
+        for n, lost in zip(figures["n"].tolist(), figures.left_out.tolist(), strict=True)
+    ]
+    return labels, text_width(max(labels, key=len), 1)
+
+
+def who(figures: GroupFigures, at: int) -> str:
+    """A group's whole name and its size, for a tooltip."""
+    people, lost = figures["n"][at], figures.left_out[at]
+    missed = f"; {lost:,} of {people + lost:,.0f} left out" if lost else ""
+    return f"{figures.names[at]} ({headcount(people)}{missed})"
+
+
+@remembered
+def sizes_note(figures: GroupFigures, rows: tuple[int, ...] = ()) -> str:
+    """The size of each of these groups, or of all; or their range, if they are many."""
+    sizes, among = figures["n"], rows or range(len(figures))
+    if len(among) > 1 and np.ptp(sizes[list(among)]) == 0:
+        return f"Each group has {headcount(sizes[among[0]])}."
+    if len(among) > _MOST_LISTED:
+        return f"Groups have {sizes.min():,.0f} to {headcount(sizes.max())}."
+    return f"People: {', '.join(f'{sizes[at]:,.0f} in {spoken(figures)[at]}' for at in among)}."
+
+
+@remembered
+def left_out_note(figures: GroupFigures, rows: tuple[int, ...] = ()) -> str:
+    """How many each of these groups lost, or each of all, the largest share first."""
+    lost, asked = figures.left_out, figures.left_out + figures["n"]
+    order = np.argsort(-lost / asked, kind="stable")
+    losers = [at for at in order[lost[order] > 0].tolist() if not rows or at in rows]
+    named = losers if len(losers) <= _MOST_LISTED else losers[:2]
+    parts = [f"{lost[at]:,} of {asked[at]:,.0f} in {spoken(figures)[at]}" for at in named]
+    if others := losers[len(named) :]:
+        parts.append(f"{lost[others].sum():,} in {len(others):,} other groups")
+    if not rows:
+        emptied = figures.emptied
+        if len(emptied) > 2:
+            parts.append(f"all {sum(emptied.values()):,} in {len(emptied):,} groups not shown")
+        else:
+            names = zip(called(list(emptied)), emptied.values(), strict=True)
+            parts += [f"{count:,} of {count:,} in {name}" for name, count in names]
+        parts += [f"{figures.ungrouped:,} with no group"] * bool(figures.ungrouped)
+    return f"Left out: {', '.join(parts)}." if parts else ""
