@@ -6,7 +6,7 @@ import numpy as np
 
 from ordviz.drawing.chart import MARGIN, Box, Chart, Panel
 from ordviz.drawing.marks import Bar, Dots, Text
-from ordviz.drawing.spacing import spread_out, thin_out
+from ordviz.drawing.spacing import standing_aside
 from ordviz.drawing.text import shorten, text_width, wrap
 from ordviz.drawing.theme import category_colors
 
@@ -60,11 +60,8 @@ def label_cuts(panel: Panel, at: Sequence[float], labels: Sequence[str], dy: flo
         [panel.pixel(at[i], 0)[0] for i in seen],
         [text_width(labels[i], 13) + 6 for i in seen],
     )
-    low, high = panel.box.left - 8, panel.box.right + 8
-    kept = range(len(seen)) if sum(widths) <= high - low else thin_out(wanted, widths)
-    centres = spread_out([wanted[i] for i in kept], [widths[i] for i in kept], low, high)
     edge, color = (panel.y.end, "ink") if dy < 0 else (panel.y.start, "muted")
-    for i, x in zip(kept, centres, strict=True):
+    for i, x in standing_aside(wanted, widths, panel.box.left - 8, panel.box.right + 8):
         panel.add(Text(at[seen[i]], edge, labels[seen[i]], color, 13, dx=x - wanted[i], dy=dy))
 
 

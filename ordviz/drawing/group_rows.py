@@ -9,6 +9,7 @@ from ordviz.drawing.marks import Text
 from ordviz.drawing.text import tell_apart, text_width, wrap
 
 GUTTER = 116  # pixels to the left of a panel, for the groups' labels
+_SLIM_GUTTER = 64  # for the names alone, where a phone's rows are too low to have them on top
 _LINE = 15
 _LEAST_FOR_GUTTER = 400
 
@@ -21,7 +22,9 @@ def head_room(room: Room) -> float:
 def rows_heights(room: Room, groups: int, around: float, least: float, best: float) -> Heights:
     """For rows of so many pixels when there are two, and `around` above and below them all."""
     best = max(least, best - 0.2 * best * (groups - 2))
-    return around + groups * (least + head_room(room)), around + groups * (best + head_room(room))
+    # Many rows share the height of a few, so that five groups still fit a screen.
+    least = max(24, 60 / groups) if room.is_tight else min(least, 170 / groups) + head_room(room)
+    return around + groups * least, around + groups * (best + head_room(room))
 
 
 class Rows(NamedTuple):
@@ -32,9 +35,14 @@ class Rows(NamedTuple):
     is_named: bool  # False beside another panel, whose names it shares
     head: float
 
-    def floor(self, below: float) -> float:
-        """Row g stands on y = g + this, which leaves so many pixels under it. y runs downwards."""
-        return 0.5 + below / self.panel.y_scale
+    @property
+    def height(self) -> float:
+        """The pixels of a row, less any that its label takes."""
+        return self.panel.box.height / len(self.groups) - self.head
+
+    def floor(self, chart: Chart, below: float) -> float:
+        """Row g stands on y = g + this, with at least so many pixels under it. y runs downwards."""
+        return 0.5 - chart.shared(("floor", len(chart.sections)), -below / self.panel.y_scale)
 
     def headroom(self, floor: float, above: float) -> float:
         """How far marks may rise from a floor, leaving so many pixels under the row's label."""
@@ -53,15 +61,21 @@ class Rows(NamedTuple):
             write(chart, area, str(self.groups[row]), name, color, details[row])
 
 
-def rows_box(chart: Chart, area: Box) -> Box:
+def rows_box(chart: Chart, area: Box, groups: Sequence[object]) -> Box:
     """An area less the gutter, if it is the first of its line and has one."""
-    has_gutter = area.left <= MARGIN and not head_room(chart.room)
-    return area.inset(left=GUTTER if has_gutter else 0, right=6)
+    is_crowded = chart.room.is_tight and area.height < 56 * len(groups) + 48
+    gutter = _SLIM_GUTTER * is_crowded if head_room(chart.room) else GUTTER
+    return area.inset(left=gutter * (area.left <= MARGIN), right=6)
 
 
 def rows_panel(chart: Chart, box: Box, x: Axis, groups: Sequence[object], named: bool) -> Rows:
     panel = chart.panel(box, x, Axis(len(groups) - 0.5, -0.5), rows=[str(g) for g in groups])
-    return Rows(panel, groups, named, head_room(chart.room))
+    return rows_in(chart.room, panel, groups, named)
+
+
+def rows_in(room: Room, panel: Panel, groups: Sequence[object], named: bool) -> Rows:
+    has_gutter = panel.box.left >= MARGIN + _SLIM_GUTTER
+    return Rows(panel, groups, named, 0 if has_gutter else head_room(room))
 
 
 def _fitting(parts: Sequence[str], width: float) -> str:

@@ -50,3 +50,21 @@ def thin_out(centres: Sequence[float], sizes: Sequence[float]) -> list[int]:
             kept.append(i)
             edge = centres[i] + sizes[i] / 2
     return kept
+
+
+def standing_aside(
+    wanted: Sequence[float], sizes: Sequence[float], low: float, high: float
+) -> list[tuple[int, float]]:
+    """The position and centre of each label. Some are left out only if all cannot fit.
+
+    Examples
+    --------
+    >>> standing_aside([5, 5], [4, 4], 0, 20), standing_aside([2, 3, 6], [4, 4, 4], 0, 8)
+    ([(0, 3.0), (1, 7.0)], [(0, 2.0), (2, 6.0)])
+    """
+    kept = list(range(len(wanted)))
+    if sum(sizes) > high - low:
+        ends = zip(wanted, sizes, strict=True)
+        kept = thin_out([min(max(x, low + s / 2), high - s / 2) for x, s in ends], sizes)
+    centres = spread_out([wanted[i] for i in kept], [sizes[i] for i in kept], low, high)
+    return list(zip(kept, centres, strict=True))

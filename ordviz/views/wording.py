@@ -28,11 +28,16 @@ def quoted(answer: object, room: float = 150) -> str:
     return f"“{shorten(answer, room)}”"
 
 
-def latent_number(value: float, window: Window) -> str:
-    """A latent value, to the precision that its axis can show; or whole, if it was typed."""
+def latent_decimals(value: float, window: Window) -> int:
+    """As many as its axis can show; or all of them, if it was typed."""
     decimals = decimals_for(window[1] - window[0])
     is_typed = math.isfinite(value) and round(value, decimals + 2) == value
-    return number(value, decimals + 2 * is_typed, trim=True)
+    return decimals + 2 * is_typed
+
+
+def latent_number(value: float, window: Window) -> str:
+    """A latent value, as every panel and sentence writes it."""
+    return number(value, latent_decimals(value, window), trim=True)
 
 
 def latent_tip_number(value: float, window: Window) -> str:

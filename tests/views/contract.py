@@ -110,4 +110,10 @@ def _one_move_away(view, control):
 
 
 def _frame_of(chart):
-    return chart.height, [(p.box, p.x.start, p.x.end, p.y.start, p.y.end) for p in chart.panels]
+    """Where its panels lie, and their axes, but for a section with a `shared` scale in its name."""
+    following = {key[0] if isinstance(key, tuple) else key for key in chart.scales}
+    return chart.height, [
+        (p.box, own.name in following or (p.x.start, p.x.end, p.y.start, p.y.end))
+        for own in chart.sections
+        for p in own.panels
+    ]

@@ -17,7 +17,7 @@ from ordviz.core.intervals import delta_variance
 class Arrow:
     """Vectors that go with it hold each group's parameters in turn, then the shared ones."""
 
-    blocks: Floats  # (G, d, d), with d = 1 or 2
+    blocks: Floats  # (G, d, d)
     border: Floats  # (G, d, b)
     corner: Floats  # (b, b)
 
@@ -115,6 +115,9 @@ def _sum_over_groups(left: Floats, right: Floats) -> Floats:
 
 
 def _invert_blocks(blocks: Floats) -> Floats:
+    if blocks.shape[1] > 2:
+        np.linalg.cholesky(blocks)  # raises unless each is positive definite
+        return np.linalg.inv(blocks)
     # Written out because LAPACK's overhead for each block would outweigh the whole fit.
     first = blocks[:, 0, 0]
     if blocks.shape[1] == 1:

@@ -8,7 +8,7 @@ from typing import Any
 from ordviz.drawing.chart import Axis, Box, Chart, Room
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Bar, Dots, Text
-from ordviz.drawing.text import number, percent
+from ordviz.drawing.text import number, percent, text_width
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models.comparison.examples import crossing_pair
@@ -118,7 +118,7 @@ class ByHand(WhatIf[NoOptions]):
             _meter(chart, box, self.goal, self.loglik, self.short)
 
         meter = Part("meter", "Log-likelihood", draw, between(60, 60))
-        return [[meter], curves_and_bars(self, room), changes_part(self)]
+        return [[meter], curves_and_bars(self, room), changes_part(self, room)]
 
     def offer(self) -> list[Control]:
         reveal = button("reveal", "Reveal the best fit", self._revealed)
@@ -160,9 +160,10 @@ def _meter(chart: Chart, box: Box, goal: Target, loglik: float, short: float) ->
         for p in range(powers - 1, 0 if chart.narrow or powers > 6 else -1, -stride)
     ]
     aim = "best" if goal.best is not None else "limit"
-    area = chart.titled(box, f"Log-likelihood {number(loglik)}")
-    best = f"{aim} {number(goal.loglik)}"
-    chart.notes.append(Text(box.right, box.top + 10, best, "muted", 12, "right"))
+    title, best = f"Log-likelihood {number(loglik)}", f"{aim} {number(goal.loglik)}"
+    area = chart.titled(box, title)
+    if text_width(title, 14, True) + text_width(best, 12) + 6 < box.width:
+        chart.notes.append(Text(box.right, box.top + 10, best, "muted", 12, "right"))
     box = area.inset(left=2, right=14)._replace(height=12)
     panel = chart.panel(box, Axis(-end, 0, (*ticks, (0, aim))), Axis(0, 1))
     at = max(-math.log1p(short), -end)

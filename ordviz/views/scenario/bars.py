@@ -18,11 +18,13 @@ from ordviz.drawing.chart import (
 )
 from ordviz.drawing.group_rows import GUTTER, Rows, rows_box, rows_heights, rows_panel
 from ordviz.drawing.layout import Heights, Part
-from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
+from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, text_width
 from ordviz.models.scenario import Scenario
 from ordviz.models.scoring import answer_scores
 from ordviz.views.scenario.what_if import WhatIf
+
+_LOW_ROW = 44  # pixels, under which a row has no room for a line of text beneath it
 
 
 def bars_part(
@@ -34,10 +36,13 @@ def bars_part(
     shares: Floats | None = None,
     observed: Floats | None = None,
     above: float = 0,
+    best: float = 100,
+    sizes: bool = True,
 ) -> Part:
     """Each group's answer probabilities and mean score, with any observed shares marked.
 
-    Beside another part it shares those rows, which have so many pixels kept `above` them.
+    Beside another part it shares those rows, which have so many pixels kept `above` them and
+    are at `best` so high. `sizes` gives the number of people in each real group.
     """
     scenario = view.value
     shares = scenario.latent.probabilities if shares is None else shares
@@ -48,7 +53,7 @@ def bars_part(
     def heights(width: float) -> Heights:
         around = TITLE_ROOM + room_below(scenario, width - 6 - GUTTER * (width > 380))
         is_alone = width > room.width - 3 * MARGIN
-        return rows_heights(room, len(view.shown), around + above * (not is_alone), 44, 100)
+        return rows_heights(room, len(view.shown), around + above * (not is_alone), 44, best)
 
     def draw(chart: Chart, box: Box) -> None:
         area = chart.titled(box, title)
@@ -56,12 +61,12 @@ def bars_part(
             key = [("observed", Dots(0, 0, radius=3.5, hollow=True))]
             symbol_key(chart, box.right, box.top + 10, key)
         is_alone = box.left <= MARGIN
-        area = rows_box(chart, area).inset(top=0 if is_alone else above)
+        area = rows_box(chart, area, view.shown).inset(top=0 if is_alone else above)
         area = area.inset(bottom=room_below(scenario, area.width))
         axis = _answers_axis(scenario, area.width)
         rows = rows_panel(chart, area, axis, view.shown, is_alone)
         _draw_bars(chart, rows, scenario, shares, observed)
-        rows.label(chart, [[size] for size in view.sizes])
+        rows.label(chart, [[size] for size in view.sizes] * sizes)
 
     return Part(name, title, draw, heights, 240, 0.8, controls=("means", "sds", "thresholds"))
 
@@ -82,14 +87,21 @@ def room_below_both(chart: Chart, box: Box, scenario: Scenario, bars: str = "ans
     return room_below(scenario, other.width - 6) if other and other.top == box.top else 24
 
 
+def baseline(chart: Chart, rows: Rows) -> float:
+    """The `floor` that curves and bars share."""
+    return rows.floor(chart, 6 if rows.height < _LOW_ROW else 17)
+
+
 def _draw_bars(
     chart: Chart, rows: Rows, scenario: Scenario, shares: Floats, observed: Floats | None
 ) -> None:
     panel, count = rows.panel, len(scenario.categories)
     tops = shares if observed is None else np.fmax(shares, observed)
-    base, slot = rows.floor(17), panel.box.width / count
+    base, slot = baseline(chart, rows), panel.box.width / count
     roomy = slot >= 48  # enough for the observed mark to stand beside the bar's figure
-    rise = rows.headroom(base, 18) / max(min(1.6 / count, 0.5), tops.max())
+    is_low, has_figures = rows.height < _LOW_ROW, rows.height >= 32
+    above = 2 if not has_figures else 14 if is_low else 18
+    rise = rows.headroom(base, above) / max(min(1.6 / count, 0.5), tops.max())
     rise = 1 / chart.shared("share for each row", 1 / rise)
     places, scores = (shares @ np.arange(count)).tolist(), answer_scores(scenario.categories)
     for row, color in enumerate(chart.hues):
@@ -103,17 +115,20 @@ def _draw_bars(
                 at = k + 0.36 * roomy, float(floor - rise * seen)
                 panel.add(Dots(*at, radius=3.5, hollow=True, scaffold=True))
             # Where there is no room for a % sign on each, only the tallest has a figure.
-            if slot >= 31 or k == shares[row].argmax():
+            if has_figures and (slot >= 31 or k == shares[row].argmax()):
                 # A figure stays on its bar, unless the observed mark is in the way.
                 clear = roomy or (seen - share) * rise * -panel.y_scale > 24
                 top = float(floor - rise * (share if clear else tops[row, k]))
-                size = 13 if slot >= 38 else 12
-                panel.add(Text(panel.inside(k, 30), top, percent(share), size=size, dy=-10))
+                size, dy = 13 if slot >= 38 and not is_low else 12, -7 if is_low else -10
+                panel.add(Text(panel.inside(k, 30), top, percent(share), size=size, dy=dy))
         score, at = f"mean score {number(shares[row] @ scores)}", places[row]
         side = 1 if (at + 0.5) * slot + text_width(score, 12) + 9 < panel.box.width else -1
-        fulcrum = at + np.array([0, 6, -6]) / slot, floor - np.array([0, 11, 11]) / panel.y_scale
+        size = np.array([[0, 6, -6], [0, 11, 11]]) / (2 if is_low else 1)
+        fulcrum = at + size[0] / slot, floor - size[1] / panel.y_scale
         panel.add(
             Line([-0.5, count - 0.5], floor, color, 2, scaffold=True),
-            Area(*fulcrum, color),
-            Text(at, floor, score, color, 12, "left" if side > 0 else "right", dx=9 * side, dy=9),
+            Area(*fulcrum, color, tip=f"{group}: {score}"),
         )
+        if not is_low:
+            align: Align = "left" if side > 0 else "right"
+            panel.add(Text(at, floor, score, color, 12, align, dx=9 * side, dy=9))

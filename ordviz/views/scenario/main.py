@@ -41,8 +41,8 @@ class Main(WhatIf[NoOptions]):
         skewed = [skewed_part(self, room, "skewed", is_a_twin=has_twin)]
         if room.is_still and has_twin and not self.value.skew:
             skewed = []
-        wins = wins_part(self, self._write_reversal, 72)
-        return [curves_and_bars(self, room), [*skewed, wins], changes_part(self)]
+        wins = wins_part(self, self._write_reversal, 74)
+        return [curves_and_bars(self, room), [*skewed, wins], changes_part(self, room)]
 
     def offer(self) -> list[Control]:
         skew = controls.skew_slider(self.value.skew, self.with_skew, self.skew_limit)

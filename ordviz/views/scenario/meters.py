@@ -15,7 +15,7 @@ from ordviz.views.checks import Pair
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import called
 
-_HEIGHT = 96
+_HEIGHT = 92
 
 
 def wins_part(view: WhatIf[Any], below: Callable[[Chart, Box], None], room_below: float) -> Part:
@@ -50,7 +50,7 @@ def _meters(chart: Chart, box: Box, scenario: Scenario, pair: Pair) -> None:
         )
         chart.notes += [
             Text(box.left, y, name, align="left"),
-            Text(box.right, y, percent(chance, 1), size=18, align="right", bold=True),
+            Text(box.right, y, percent(chance), size=18, align="right", bold=True),
         ]
         left = box.left
         for share, color in ((wins, colors[a]), (ties, "grid"), (losses, colors[b])):

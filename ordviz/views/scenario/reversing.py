@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ordviz.core.effects.skew import INCOME_SKEWNESS, implied_skewness, mean_lift, transform
+from ordviz.drawing.steps import without_noise
 from ordviz.drawing.text import decimals_for, number, tell_apart
 from ordviz.models.comparison.model import Comparison
 from ordviz.views.checks import Window
 from ordviz.views.memory import remembered
 from ordviz.views.scenario.what_if import WhatIf
-from ordviz.views.wording import YARDSTICK, called, latent_number, skew_number, skewness_words
+from ordviz.views.wording import YARDSTICK, called, latent_decimals, skew_number, skewness_words
 
 NO_PLAUSIBLE_SKEW = "No plausible skew reverses this."
 _TOO_LARGE = "too large"  # for a number that is finite, but overflows
@@ -19,16 +20,21 @@ _TOO_LARGE = "too large"  # for a number that is finite, but overflows
 _fitted_reversal = remembered(lambda comparison, pair: comparison.reversal(*pair))
 
 
-def skewed_number(unskewed: float, skew: float, window: Window) -> str:
-    """Where the skew sends a value. With none, it reads as it does in every other panel."""
-    value = float(transform(np.array(unskewed), skew))
+def skewed_decimals(value: float, skew: float, window: Window) -> int:
+    """For a value on the skewed scale. With no skew, it reads as it does in every other panel."""
     if not skew:
-        return latent_number(float(f"{value:.12g}"), window)
+        return latent_decimals(value, window)
+    size = min(abs(value), 1e300) / 4 if math.isfinite(value) else 0
+    decimals = decimals_for(max(window[1] - window[0], size))
+    return decimals + (decimals < 3)
+
+
+def skewed_number(unskewed: float, skew: float, window: Window) -> str:
+    """Where the skew sends a value."""
+    value = without_noise(float(transform(np.array(unskewed), skew)))
     if math.isinf(value) and math.isfinite(unskewed):
         return _TOO_LARGE
-    size = min(abs(value), 1e300) / 4 if np.isfinite(value) else 0
-    span = max(window[1] - window[0], size)
-    return number(value, decimals_for(span) + (decimals_for(span) < 3), trim=True)
+    return number(value, skewed_decimals(value, skew, window), trim=True)
 
 
 def _skewness(view: WhatIf[Any], skew: float) -> list[float]:

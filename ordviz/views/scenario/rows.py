@@ -14,7 +14,7 @@ from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Area, Handle, Line
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Window
-from ordviz.views.scenario.bars import bars_part, room_below_both
+from ordviz.views.scenario.bars import bars_part, baseline, room_below_both
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import latent_number, latent_tip_number, variance_number
 
@@ -69,7 +69,9 @@ def draw_curves(
     # The scale holds still until a curve would outgrow its row; then all shrink together.
     panel, hues, fills = rows.panel, chart.hues, chart.palette
     tallest = max(tallest, *(curve.density.max() for curve in found))
-    rise = 1 / chart.shared(("density", len(chart.sections)), tallest / rows.headroom(base, 12))
+    rise = 1 / chart.shared(
+        ("density", len(chart.sections)), tallest / rows.headroom(base, min(rows.height / 6, 12))
+    )
     for row, (curve, color) in enumerate(zip(found, hues, strict=True)):
         floor = row + base
         x, y = curve.x.tolist(), (floor - rise * curve.density).tolist()
@@ -96,7 +98,7 @@ def _latent_panel(
     window = view.window
     axis = number_axis(*window, most=most_ticks(*window, box.width))
     lined = rows_panel(chart, box, axis, scenario.groups, True)
-    panel, base = lined.panel, lined.floor(17)
+    panel, base = lined.panel, baseline(chart, lined)
     found = curves(scenario, window, thresholds=thresholds)
     rise = draw_curves(chart, lined, scenario, found, base, view.tallest)
     link, location, scale, shared, _ = scenario.latent
@@ -145,6 +147,7 @@ def curves_part(
     scenario: Scenario | None = None,
     thresholds: Floats | None = None,
     bars: str = "answers",
+    best: float = 100,
 ) -> Part:
     """The view's curves, or another scenario's. `thresholds` may give each group its own."""
     scenario, above = (
@@ -154,10 +157,11 @@ def curves_part(
 
     def draw(chart: Chart, box: Box) -> None:
         below = room_below_both(chart, box, scenario, bars)
-        area = rows_box(chart, chart.titled(box, title)).inset(top=above, bottom=below)
+        area = rows_box(chart, chart.titled(box, title), view.shown)
+        area = area.inset(top=above, bottom=below)
         _latent_panel(chart, area, view, scenario, thresholds)
 
-    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 44, 100)
+    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 44, best)
     controls = "means", "sds", "thresholds", "link", "categories", "presets", "groups"
     return Part(name, title, draw, between(*heights), 350, is_result=False, controls=controls)
 

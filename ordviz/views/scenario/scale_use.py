@@ -1,25 +1,32 @@
 """The scale-use view: a group with thresholds of its own passes for a group with another mean."""
 
+import math
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from ordviz.checks import above_zero, number_within
-from ordviz.drawing.chart import Chart, Room
+from ordviz.core.arrays import Floats
+from ordviz.drawing.chart import MARGIN, Box, Chart, Room
+from ordviz.drawing.layout import GAP_ACROSS, Part
 from ordviz.drawing.marks import Handle
 from ordviz.drawing.steps import latent_step, nearest_step
-from ordviz.drawing.text import percent, shorten
+from ordviz.drawing.text import percent, tell_apart
 from ordviz.models.scenario import Scenario
 from ordviz.models.simulation import own_thresholds
 from ordviz.views.checks import Window
 from ordviz.views.controls import Control, Slider
 from ordviz.views.scenario import controls
+from ordviz.views.scenario.bars import bars_part
+from ordviz.views.scenario.changes import changes_part
 from ordviz.views.scenario.editing import window_for
-from ordviz.views.scenario.rows import curves_and_bars
+from ordviz.views.scenario.rows import GRIP_ROOM, curves_part
 from ordviz.views.scenario.what_if import WhatIf
-from ordviz.views.wording import brief, latent_number
+from ordviz.views.wording import called, latent_number
+
+_ROW = 84
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,7 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
     """
 
     name, title, own = "scale_use", "Using the scale differently", ScaleUseOptions
+    panels = "truth", "answers", "fit", "same", "changes"
 
     @cached_property
     def shift(self) -> float:
@@ -50,51 +58,81 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
         wanted = start.means[behind] - start.means[ahead] - 0.5 * start.sds[behind]
         return nearest_step(max(wanted, (low - high) / 4), latent_step(window))
 
-    def draw(self, room: Room) -> Chart:
-        scenario, (other, group), window, hues = self.value, self.pair, self.window, self.hues
-        shift, stretch = self.shift, self.options.stretch
-        thresholds, apparent = own_thresholds(scenario, group, shift, stretch)
-        truly, seemingly = (_standing(s, group, other, window) for s in (scenario, apparent))
-        headline = f"{brief(group)} is {truly} {brief(other)}, but its answers put it {seemingly}."
-        if truly == seemingly:
-            headline = f"{brief(group)} is {truly} {brief(other)}, and its answers say so."
-        true_chance, seen_chance = (
-            percent(s.win_probability(group, other)) for s in (scenario, apparent)
-        )
+    @cached_property
+    def _used(self) -> tuple[Floats, Scenario]:
+        return own_thresholds(self.value, self.pair[1], self.shift, self.options.stretch)
+
+    @property
+    def apparent(self) -> Scenario:
+        """What a fit with shared thresholds would report."""
+        return self._used[1]
+
+    def sentences(self) -> tuple[str, str]:
+        (other, group), both = self.pair, (self.value, self.apparent)
+        against, name = called(self.pair)
+        truly, seemingly = (_standing(own, group, other, self.window) for own in both)
+        true_chance, seen_chance = (percent(own.win_probability(group, other)) for own in both)
+        headline = f"{name} is {truly} {against}, but its answers put it {seemingly}."
         detail = (
             f"Its latent win probability is truly {true_chance} and seems to be {seen_chance}. "
             "Both pictures give exactly the same answers, so no amount of data can tell them apart."
         )
-        if scenario.skew:
-            headline = f"Before the skew, {headline}"
-        chart = Chart(room, headline.replace("level with.", "level."), detail, hues)
-        height = len(scenario.groups) * (88 if len(scenario.groups) == 2 else 66)
-        titles = (
-            f"The truth: {shorten(brief(group), 130, bold=True)} has its own thresholds",
-            "The answers",
-        )
+        if "fit" not in self.visible:
+            headline = f"{name} has thresholds of its own."
+            detail = "Its answers depend on those, as well as on its mean and spread."
+        elif "truth" not in self.visible:
+            headline = f"{name}’s answers put it {seemingly} {against}."
+            detail = f"Its latent win probability seems to be {seen_chance}."
+        elif truly == seemingly:
+            headline = f"{name} is {truly} {against}, and its answers say so."
+        opening = "Before the skew, " * bool(self.value.skew and "fit" in self.visible)
+        return opening + headline.replace("level with.", "level."), detail
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        (thresholds, apparent), row = self._used, self.pair_rows[1]
         shares = apparent.latent.probabilities
-        truth, _ = curves_and_bars(
-            chart, scenario, window, None, thresholds, shares, titles, height
-        )
-        row = scenario.position(group)
-        color = chart.hues[row]
-        truth.marks[:0] = [
-            Handle("shift", cut, row + 0.4, color, reach=(row - 0.3, row + 0.4), shape="diamond")
-            for cut in thresholds[row].tolist()
-            if abs(cut) < float("inf")
+        name = tell_apart(self.pair, min(room.width - 215, 150), 14, True)[1]
+        title = f"The truth: {name}’s own thresholds"
+        truth = curves_part(self, room, "truth", title, thresholds=thresholds, best=_ROW)
+        # A fit to two answers reports no spreads of its own.
+        is_binary = np.count_nonzero(shares.any(axis=0)) == 2
+        title = "Other curves, one threshold" if is_binary else "A fit with shared thresholds"
+        fit = curves_part(self, room, "fit", title, scenario=apparent, bars="same", best=_ROW)
+
+        def draw_truth(chart: Chart, box: Box) -> None:
+            truth.draw(chart, box)
+            color, reach = chart.hues[row], (row - 0.3, row + 0.4)
+            chart.panels[-1].marks[:0] = [
+                Handle("shift", cut, reach[1], color, reach=reach, shape="diamond")
+                for cut in thresholds[row].tolist()
+                if math.isfinite(cut)
+            ]
+
+        def draw_fit(chart: Chart, box: Box) -> None:
+            fit.draw(chart, box)
+            panel = chart.panels[-1]
+            panel.marks = [mark for mark in panel.marks if not isinstance(mark, Handle)]
+
+        bars = partial(bars_part, self, room, shares=shares, best=_ROW)
+        answers = bars("answers", "The answers", above=4)
+        same = bars("same", "The same answers", above=GRIP_ROOM)
+        # They are there to stand beside the fit. On a line of their own they would only repeat.
+        is_beside = room.width - 2 * MARGIN >= fit.least_width + GAP_ACROSS + same.least_width
+        habit = "shift", "stretch"
+        return [
+            [
+                replace(truth, draw=draw_truth, controls=(*habit, *truth.controls, "pair")),
+                replace(answers, controls=habit),
+            ],
+            [
+                replace(fit, draw=draw_fit, is_result=True, controls=habit),
+                *[replace(same, controls=habit)] * bool(is_beside or self.show),
+            ],
+            changes_part(self, room, lambda view: view.apparent),
         ]
-        titles = "What a fit with shared thresholds reports", "The same answers"
-        if np.count_nonzero(shares.any(axis=0)) == 2:
-            # A fit to two answers reports no spreads of its own.
-            titles = "Other curves, with a shared threshold", titles[1]
-        chart.reach(chart.height + 6)
-        fitted, _ = curves_and_bars(chart, apparent, window, titles=titles, height=height)
-        fitted.marks = [mark for mark in fitted.marks if not isinstance(mark, Handle)]
-        return chart
 
     def offer(self) -> list[Control]:
-        (low, high), name = self.window, shorten(self.pair[1], 130)
+        (low, high), name = self.window, tell_apart(self.pair, 130)[1]
         reach, shift, stretch = (high - low) / 4, self.shift, self.options.stretch
         return [
             *controls.group_pickers(self),

@@ -50,8 +50,8 @@ class Skew(WhatIf[NoOptions]):
         lead = Part("lead", title, self._draw_lead, between(150, 220), 350, controls=("skew",))
         return [
             [skewed_part(self, room, "curves"), bars_part(self, room, observed=self.observed)],
-            [lead, wins_part(self, self._draw_yardstick, 104)],
-            changes_part(self),
+            [lead, wins_part(self, self._draw_yardstick, 90)],
+            changes_part(self, room),
         ]
 
     def offer(self) -> list[Control]:
@@ -108,7 +108,7 @@ class Skew(WhatIf[NoOptions]):
         link, _, scale, *_ = self.value.latent
         values = implied_skewness(link, scale[self.pair_rows], self.value.skew).tolist()
         chart.title("Skewness that this implies", box.left, box.top + 10, box.width)
-        area = Box(box.left + 10, box.top + 22, box.width - 20, 58)
+        area = Box(box.left + 10, box.top + 20, box.width - 20, 48)
         panel = chart.panel(area, number_axis(-_GAUGE_END, _GAUGE_END), Axis(3, 0))
         panel.add(
             Bar(-INCOME_SKEWNESS, INCOME_SKEWNESS, 0, 3, "wash", scaffold=True),
@@ -132,7 +132,7 @@ def _mark_reversal(panel: Panel, reversal: float | None, is_never: bool) -> None
     if reversal is None or abs(reversal) > limit:
         far = "at no plausible skew" if reversal is None else f"only at {skew_number(reversal)}"
         words = "never crosses" if is_never else f"crosses {far}"
-        panel.add(Text(limit, floor, words, "muted", 12, "right", dy=-9, halo=True))
+        panel.add(Text(limit, floor, words, "muted", 12, "right", dy=-25, halo=True))
         return
     label = f"reversal at {skew_number(reversal)}"
     at = panel.inside(reversal, text_width(label, 13, True) + 10)

@@ -23,12 +23,15 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
     scenario, title = view.value, "The skewed scale"
 
     def draw(chart: Chart, box: Box) -> None:
-        area = rows_box(chart, chart.titled(box, title))
+        area = rows_box(chart, chart.titled(box, title), view.shown)
         key = [("mean", Dots(0, 0, shape="diamond")), ("median", Dots(0, 0, hollow=True))]
         symbol_key(chart, box.right, box.top + 10, key)
         area = area.inset(bottom=room_below_both(chart, box, scenario))
         rows = rows_panel(chart, area, Axis(*view.window), scenario.groups, True)
-        base, is_bare = rows.floor(7), is_a_twin and not scenario.skew and room.stretch != "some"
+        base, is_bare = (
+            rows.floor(chart, 7),
+            is_a_twin and not scenario.skew and room.stretch != "some",
+        )
         if not is_bare:
             found = curves(scenario, view.window, scenario.skew)
             draw_curves(chart, rows, scenario, found, base, view.tallest)

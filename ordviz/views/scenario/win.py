@@ -1,33 +1,33 @@
 """The win view: what a win probability is, by area, by difference and by drawing pairs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ordviz.checks import checked_seed, whole_number
-from ordviz.core.arrays import Floats
+from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.difference import difference_density, exact_and_shortcut
-from ordviz.core.effects.winning import win_tie_loss
 from ordviz.core.links import LINKS
-from ordviz.drawing.chart import MARGIN, QUARTER_TICKS, Axis, Box, Chart, Panel, Room, number_axis
+from ordviz.drawing.chart import QUARTER_TICKS, Axis, Box, Chart, Room, most_ticks, number_axis
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
-from ordviz.drawing.spacing import spread_out, thin_out
-from ordviz.drawing.text import number, percent, shorten, text_width, wrap_label
-from ordviz.models.scenario import Scenario
+from ordviz.drawing.spacing import spread_out
+from ordviz.drawing.text import percent, tell_apart
 from ordviz.models.simulation import draw_pairs
-from ordviz.views.checks import Pair, Window
 from ordviz.views.controls import Control, button, counter
 from ordviz.views.scenario import controls
+from ordviz.views.scenario.changes import changes_part
 from ordviz.views.scenario.meters import win_sentence
+from ordviz.views.scenario.pairings import draw_pairings
 from ordviz.views.scenario.what_if import WhatIf
-from ordviz.views.wording import brief, latent_number, quoted
+from ordviz.views.wording import called, latent_number, quoted
 
 MOST_PAIRS = 1000
 _PAIR_STOPS = [*range(20), *range(20, 100, 5), *range(100, MOST_PAIRS + 1, 25)]
-_DOTS_IN_A_MARK = 50  # so that a frame with more pairs resends only the new ones
-_LINE = 14
 _COUNT_AXIS = Axis(0, 3, [(0, "1"), (1, "10"), (2, "100"), (3, "1,000")], "pairs drawn")
 _SHARE_AXIS = Axis(-0.04, 1.04, QUARTER_TICKS[::2], grid=True, line=False)
+_SHORTCUT_NOTE = "The shortcut assumes equal spreads. Even then, for logit it is only close."
 
 
 @dataclass(frozen=True)
@@ -43,23 +43,67 @@ class WinOptions:
 class Win(WhatIf[WinOptions]):
     """Every pairing of answers as a grid of wins, ties and losses, beside the latent difference.
     Draw pairs of people and watch the share of wins settle on each win probability.
+    A figure too small for all four panels has the first two.
     """
 
     name, title, own = "win", "What a win probability is", WinOptions
+    panels = "grid", "difference", "settling", "shortcuts", "changes"
 
-    def draw(self, room: Room) -> Chart:
-        scenario, pair, window = self.value, self.pair, self.window
-        ranks, values, answers = draw_pairs(scenario, pair, self.options.pairs, self.options.seed)
-        colors = [self.hues[scenario.position(group)] for group in pair]
-        detail = _last_pair(scenario, pair, values, answers, window)
-        chart = Chart(room, win_sentence(scenario, pair), detail)
-        box = Box(84, chart.top + 26, 290 if chart.narrow else 250, 200)
-        _grid(chart, box, scenario, pair, colors, ranks)
-        _difference(chart, beside(chart, box), scenario, pair, colors, window, values)
-        box = Box(48, chart.height + 30, 246 if chart.narrow else 286, 132)
-        _settling(chart, box, scenario, pair, values, answers)
-        _shortcuts(chart, beside(chart, box._replace(width=box.width + 96)), scenario, pair)
-        return chart
+    @cached_property
+    def drawn(self) -> tuple[Floats, Floats, Integers]:
+        """The pairs' ranks, latent values and answers."""
+        return draw_pairs(self.value, self.pair, self.options.pairs, self.options.seed)
+
+    def sentences(self) -> tuple[str, str]:
+        headline = win_sentence(self.value, self.pair)
+        if not {"difference", "settling", "shortcuts"} & set(self.visible):
+            first, second = called(self.pair, as_people=True)
+            chance = percent(self.value.win_probability(*self.pair, "observed"))
+            headline = f"A random answer from {first} beats one from {second} {chance} of the time."
+        has_pairs = {"grid", "difference", "settling"} & set(self.visible)
+        return headline, self._last_pair() if has_pairs else ""
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        def grid(chart: Chart, box: Box) -> None:
+            draw_pairings(chart, box, self.value, self.pair, self.drawn[0])
+
+        drawing, shaping = ("pairs", "draw"), ("means", "sds", "pair")
+        both = [
+            Part(
+                "grid",
+                "Pairs of answers",
+                grid,
+                between(155, 270),
+                300,
+                controls=(*drawing, "thresholds"),
+            ),
+            Part(
+                "difference",
+                "The latent difference",
+                self._draw_difference,
+                between(150, 220),
+                controls=shaping,
+            ),
+        ]
+        more = [
+            Part(
+                "settling",
+                "Drawing pairs",
+                self._draw_settling,
+                between(130, 180),
+                300,
+                controls=drawing,
+            ),
+            Part(
+                "shortcuts",
+                "Shortcuts",
+                self._draw_shortcuts,
+                between(142, 160),
+                controls=("link", "sds"),
+            ),
+        ]
+        is_small_figure = room.stretch == "all" and room.width < 602 and (room.height or 0) < 720
+        return [both, [] if is_small_figure and not self.show else more, changes_part(self, room)]
 
     def offer(self) -> list[Control]:
         return [
@@ -74,191 +118,95 @@ class Win(WhatIf[WinOptions]):
             *controls.pair_controls(self),
         ]
 
-
-def _last_pair(
-    scenario: Scenario, pair: Pair, values: Floats, answers: np.ndarray, window: Window
-) -> str:
-    if not len(values):
-        return "Draw a pair: one person at random from each group. Then draw a thousand."
-    (a, b), (x, y), (i, j) = map(brief, pair), values[-1].tolist(), answers[-1].tolist()
-    said = [quoted(scenario.categories[k]) for k in (i, j)]
-    hidden = "unskewed" if scenario.skew else "hidden"
-    seen = f"both answer {said[0]}, a tie" if i == j else f"they answer {said[0]} and {said[1]}"
-    return (
-        f"Pair {len(values):,}: {a} is at {latent_number(x, window)} and {b} at "
-        f"{latent_number(y, window)} on the {hidden} scale, so {a if x > y else b} wins. "
-        f"In a survey {seen}."
-    )
-
-
-def _grid(
-    chart: Chart, box: Box, scenario: Scenario, pair: Pair, colors: list[str], ranks: Floats
-) -> None:
-    """A cell's area is the chance of that pairing, so drawn pairs fall evenly over the square."""
-    shares = scenario.latent.probabilities[[scenario.position(group) for group in pair]]
-    edges = np.column_stack([[0, 0], shares.cumsum(axis=1)]).tolist()
-    middles = np.clip(shares.cumsum(axis=1) - shares / 2, 0.03, 0.98).tolist()
-    panel = chart.panel(box, Axis(0, 1), Axis(0, 1))
-    observed = percent(scenario.win_probability(*pair, "observed"), 1)
-    chart.title(f"Observed: wins + half of ties = {observed}", MARGIN, box.top - 14, box.right)
-    for i, first in enumerate(scenario.categories):
-        for j, second in enumerate(scenario.categories):
-            color = colors[0] if i > j else colors[1] if i < j else "muted"
-            chance = percent(shares[0, i] * shares[1, j], 2)
-            tip = f"{pair[0]} answers {first} and {pair[1]} answers {second}: {chance}"
-            cell = edges[0][i], edges[0][i + 1], edges[1][j], edges[1][j + 1]
-            if len(scenario.categories) <= 11 or i == j:
-                panel.add(Bar(*cell, color, opacity=0.2 if i == j else 0.42, tip=tip))
-        if len(scenario.categories) > 11:
-            column = edges[0][i], edges[0][i + 1]
-            panel.add(Bar(*column, 0, edges[1][i], colors[0], opacity=0.42))
-            panel.add(Bar(*column, edges[1][i + 1], 1, colors[1], opacity=0.42))
-    across = np.tile([0, 1, np.nan], len(scenario.thresholds))
-    panel.add(
-        Line(np.repeat(edges[0][1:-1], 3), across, "paper", 1.5, scaffold=True),
-        Line(across, np.repeat(edges[1][1:-1], 3), "paper", 1.5, scaffold=True),
-    )
-    for start in range(0, len(ranks), _DOTS_IN_A_MARK):
-        some = ranks[start : start + _DOTS_IN_A_MARK]
-        panel.add(
-            Dots(some[:, 0], some[:, 1], "ink", 1.5 if start else 2.2, opacity=0.6, scaffold=True)
+    def _last_pair(self) -> str:
+        _, values, answers = self.drawn
+        if not len(values):
+            return "Draw a pair: one person at random from each group. Then draw a thousand."
+        (a, b), (x, y), (i, j) = called(self.pair), values[-1].tolist(), answers[-1].tolist()
+        said = [quoted(answer) for answer in tell_apart(self.value.categories, 150)]
+        seen = f"both answer {said[i]}, a tie" if i == j else f"they answer {said[i]} and {said[j]}"
+        hidden = "unskewed" if self.value.skew else "hidden"
+        return (
+            f"Pair {len(values):,}: {a} is at {latent_number(x, self.window)} and {b} at "
+            f"{latent_number(y, self.window)} on the {hidden} scale, so {a if x > y else b} wins. "
+            f"In a survey {seen}."
         )
-    panel.add(Dots(ranks[-1:, 0], ranks[-1:, 1], "ink", 4.5, hollow=True, scaffold=True))
-    win, tie, loss = (percent(float(share)) for share in win_tie_loss(shares[0], shares[1]))
-    panel.add(
-        Text(1, 0, f"win {win}", align="right", bold=True, dx=-6, dy=-12, halo=True),
-        Text(0.5, 0.5, f"tie {tie}", bold=True, halo=True),
-        Text(0, 1, f"loss {loss}", align="left", bold=True, dx=6, dy=12, halo=True),
-    )
-    _label_answers(chart, panel, scenario, pair, colors, middles)
 
-
-def _label_answers(
-    chart: Chart,
-    panel: Panel,
-    scenario: Scenario,
-    pair: Pair,
-    colors: list[str],
-    middles: list[list[float]],
-) -> None:
-    labels = [wrap_label(category, 56, 2, 13) for category in scenario.categories]
-    widths = [max(text_width(line, 13) for line in label) + 4 for label in labels]
-    for k in thin_out([x * panel.box.width for x in middles[0]], widths):
-        for i, line in enumerate(labels[k]):
-            panel.add(Text(middles[0][k], 0, line, "muted", 13, dy=11 + _LINE * i))
-    heights = [_LINE * len(label) for label in labels]
-    room = panel.box.height
-    rises = [
-        min(max(y * room, h / 2), room - h / 2) for y, h in zip(middles[1], heights, strict=True)
-    ]
-    for k in thin_out(rises, heights):
-        for i, line in enumerate(labels[k]):
-            dy = _LINE * (i + 0.5) - heights[k] / 2 - rises[k]
-            panel.add(Text(0, 0, line, "muted", 13, "right", dx=-5, dy=dy))
-    names = [f"answer from {shorten(group, 110, 13, True)}" for group in pair]
-    panel.add(
-        Text(0.5, 0, names[0], colors[0], 13, bold=True, dy=14 + max(heights)),
-        Text(0, 0.5, names[1], colors[1], 13, bold=True, dx=-max(widths) - 12, upright=True),
-    )
-    chart.reach(panel.box.bottom + 24 + max(heights))
-
-
-def _difference(
-    chart: Chart,
-    box: Box,
-    scenario: Scenario,
-    pair: Pair,
-    colors: list[str],
-    window: Window,
-    values: Floats,
-) -> None:
-    link, location, scale, *_ = scenario.latent
-    rows, half = [scenario.position(group) for group in pair], 0.65 * (window[1] - window[0])
-    title = " minus ".join(shorten(group, 110, 13) for group in pair)
-    box = box._replace(left=box.left + 6, width=box.width - 16)
-    panel = chart.panel(box, number_axis(-half, half, title), Axis(0, 1))
-    chance = scenario.win_probability(*pair)
-    chart.title(
-        f"Latent: the area above 0 = {percent(chance, 1)}", box.left, box.top - 14, box.width
-    )
-    gap, (means, sds) = location[rows[0]] - location[rows[1]], link.mean_sd(location, scale)
-    x = means[rows[0]] - means[rows[1]] + np.hypot(*sds[rows]) * np.linspace(-4.5, 4.5, 61)
-    x = np.sort(np.append(np.clip(x, -half, half), 0))
-    density = difference_density(link, gap, scale[rows], x)
-    y = 0.85 * density / max(density.max(), 1.5 / half)
-    for side, color, group, share in (
-        (1, colors[0], pair[0], chance),
-        (-1, colors[1], pair[1], 1 - chance),
-    ):
-        part = side * x >= 0
-        outline = [x[part][0], *x[part], x[part][-1]], [0, *y[part], 0]
-        align: Align = "right" if side > 0 else "left"
-        panel.add(
-            Area(
-                *outline,
-                color,
-                opacity=0.42,
-                tip=f"{group} is higher: {percent(share, 2)}",
-                scaffold=True,
-            ),
-            Text(side * half, 0.95, f"{shorten(group, 95, 13, True)} wins", color, 13, align, True),
-            Text(side * half, 0.95, percent(share), color, 18, align, True, dy=20, halo=True),
+    def _draw_difference(self, chart: Chart, box: Box) -> None:
+        link, location, scale, *_ = self.value.latent
+        rows, half = self.pair_rows, 0.65 * (self.window[1] - self.window[0])
+        chance, values = self.value.win_probability(*self.pair), self.drawn[1]
+        area = chart.titled(box, f"Latent: the area above 0 = {percent(chance)}")
+        area = area.inset(left=6, right=10, bottom=42)
+        names = tell_apart(self.pair, area.width / 2 - 42, 13, True)
+        most = most_ticks(-half, half, area.width, 14)
+        panel = chart.panel(
+            area, number_axis(-half, half, " minus ".join(names), most=most), Axis(0, 1)
         )
-    panel.add(
-        Line(x, y, "ink", 2),
-        Line(0, [0, 1], "ink", 1, scaffold=True),
-        Dots(values[-1:, 0] - values[-1:, 1], 0, "ink", 4.5, hollow=True, scaffold=True),
-    )
-
-
-def _settling(
-    chart: Chart, box: Box, scenario: Scenario, pair: Pair, values: Floats, answers: np.ndarray
-) -> None:
-    panel = chart.panel(box, _COUNT_AXIS, _SHARE_AXIS)
-    chart.title(f"The share won by {brief(pair[0])} settles", MARGIN, box.top - 14, box.right + 80)
-    drawn = np.arange(1, len(values) + 1)
-    # Past the first few dozen, neighbouring pairs fall on the same pixel.
-    shown = (
-        np.unique(np.geomspace(1, max(len(values), 1), 90).round().astype(int))[: len(values)] - 1
-    )
-    lines = []
-    for scale, people, color in (("latent", values, "ink"), ("observed", answers, "purple")):
-        share = ((1 + np.sign(people[:, 0] - people[:, 1])) / 2).cumsum() / drawn
-        exact = scenario.win_probability(*pair, scale)
-        so_far = float(share[-1]) if len(share) else np.nan
-        tip = f"{scale}: {percent(so_far, 2)} so far, {percent(exact, 2)} in the long run"
-        panel.add(
-            Line([0, 3], exact, color, 1, dashed=True, tip=tip),
-            Line(np.log10(drawn[shown]), share[shown], color, 2, tip=tip),
-            Dots(np.log10(drawn[-1:]), share[-1:], color, 3.5, tip=tip),
+        means, sds = link.mean_sd(location[rows], scale[rows])
+        x = means[0] - means[1] + np.hypot(*sds) * np.linspace(-4.5, 4.5, 61)
+        x = np.sort(np.append(np.clip(x, -half, half), 0))
+        density = difference_density(link, np.subtract(*location[rows]), scale[rows], x)
+        y = (
+            0.85
+            * density
+            / chart.shared("density of the difference", max(density.max(), 1.4 / half))
         )
-        lines.append(
-            (
-                f"{scale} {percent(so_far) if len(share) else ''}",
-                color,
-                so_far if len(share) else exact,
+        for side, row, name, share in zip((1, -1), rows, names, (chance, 1 - chance), strict=True):
+            part, color = side * x >= 0, chart.hues[row]
+            outline = [x[part][0], *x[part], x[part][-1]], [0, *y[part], 0]
+            align: Align = "right" if side > 0 else "left"
+            tip = f"{self.shown[row]} is higher: {percent(share, 2)}"
+            panel.add(
+                Area(*outline, color, opacity=0.42, tip=tip, scaffold=True),
+                Text(side * half, 1, f"{name} wins", color, 13, align, True, dy=8, halo=True),
+                Text(side * half, 1, percent(share), color, 18, align, True, dy=27, halo=True),
             )
+        panel.add(
+            Line(x, y, "ink", 2),
+            Line(0, [0, 1], "ink", 1, scaffold=True),
+            Dots(values[-1:, 0] - values[-1:, 1], 0, "ink", 4.5, hollow=True, scaffold=True),
         )
-    heights = spread_out([line[2] for line in lines], [16 / panel.y_scale] * 2, 0, 1)
-    for (label, color, _), y in zip(lines, heights, strict=True):
-        panel.add(Text(3, y, label, color, 13, "left", dx=8))
 
+    def _draw_settling(self, chart: Chart, box: Box) -> None:
+        _, values, answers = self.drawn
+        name = tell_apart(self.pair, box.width - 140, 14, True)[0]
+        area = chart.titled(box, f"Share won by {name}").inset(left=42, top=4, right=98, bottom=42)
+        panel = chart.panel(area, _COUNT_AXIS, _SHARE_AXIS)
+        drawn = np.arange(1, len(values) + 1)
+        # Past the first few dozen, neighbouring pairs fall on the same pixel.
+        shown = np.unique(np.geomspace(1, max(len(drawn), 1), 90).round().astype(int)) - 1
+        shown, labels, ends = shown[: len(drawn)], [], []
+        for scale, people, color in (("latent", values, "ink"), ("observed", answers, "purple")):
+            share = ((1 + np.sign(people[:, 0] - people[:, 1])) / 2).cumsum() / drawn
+            exact = self.value.win_probability(*self.pair, scale)
+            so_far = float(share[-1]) if len(share) else np.nan
+            tip = f"{scale}: {percent(so_far, 2)} so far, {percent(exact, 2)} in the long run"
+            panel.add(
+                Line([0, 3], exact, color, 1, dashed=True, tip=tip),
+                Line(np.log10(drawn[shown]), share[shown], color, 2, tip=tip),
+                Dots(np.log10(drawn[-1:]), share[-1:], color, 3.5, tip=tip),
+            )
+            labels.append((f"{scale} {percent(so_far)}" if len(share) else scale, color))
+            ends.append(so_far if len(share) else exact)
+        for label, y in zip(labels, spread_out(ends, [16 / panel.y_scale] * 2, 0, 1), strict=True):
+            panel.add(Text(3, y, *label, 13, "left", dx=6))
 
-def _shortcuts(chart: Chart, box: Box, scenario: Scenario, pair: Pair) -> None:
-    chart.title("From one coefficient, by link", box.left, box.top - 14, box.width)
-    means, sds = (np.array([by[group] for group in pair]) for by in (scenario.means, scenario.sds))
-    table = [("", "exact", "shortcut")]
-    for name, link in LINKS.items():
-        exact, rough = (number(p, 3) for p in exact_and_shortcut(link, means, sds))
-        table.append((name, exact, rough))
-    for row, (name, exact, rough) in enumerate(table):
-        y, color, bold = box.top + 8 + 21 * row, "ink" if row else "muted", name == scenario.link
-        if bold:
-            chart.notes.append(Bar(box.left - 4, box.right, y - 10, y + 10, "wash"))
-        chart.notes += [
-            Text(box.left, y, name, color, align="left", bold=bold),
-            Text(box.right - 90, y, exact, color, align="right", bold=bold),
-            Text(box.right - 4, y, rough, color, align="right", bold=bold),
-        ]
-    note = "The shortcut takes the two spreads to be equal. Even then, for logit it is only close."
-    chart.write(note, Box(box.left, box.top + 112, box.width, 50), size=13, color="muted")
+    def _draw_shortcuts(self, chart: Chart, box: Box) -> None:
+        area, scenario = chart.titled(box, "From one coefficient, by link"), self.value
+        means, sds = (np.array([by[g] for g in self.pair]) for by in (scenario.means, scenario.sds))
+        table = {"": ("exact", "shortcut")}
+        for name, link in LINKS.items():
+            exact, rough = exact_and_shortcut(link, means, sds)
+            table[name] = percent(exact), percent(rough)
+        line = min((area.height - 32) / len(table), 26)
+        for row, (name, figures) in enumerate(table.items()):
+            y, color = area.top + line * (row + 0.5), "ink" if row else "muted"
+            if bold := name == scenario.link:
+                chart.notes.append(Bar(area.left, area.right, y - line / 2, y + line / 2, "wash"))
+            chart.notes += [
+                Text(area.left + 4, y, name, color, align="left", bold=bold),
+                Text(area.right - 90, y, figures[0], color, align="right", bold=bold),
+                Text(area.right - 4, y, figures[1], color, align="right", bold=bold),
+            ]
+        chart.write(_SHORTCUT_NOTE, area.inset(top=line * len(table) + 1), size=13, color="muted")
