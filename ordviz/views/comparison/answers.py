@@ -11,7 +11,7 @@ from ordviz.core.arrays import Floats
 from ordviz.drawing.chart import QUARTER_TICKS, Axis, Box, Chart, Panel, Room, title_offset
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
-from ordviz.drawing.text import percent, text_width
+from ordviz.drawing.text import percent, tell_apart, text_width
 from ordviz.frozen import FrozenMapping
 from ordviz.models.comparison.conclusions import TOO_FEW
 from ordviz.models.comparison.figures import GroupFigures
@@ -20,11 +20,17 @@ from ordviz.models.rescoring import signs_at_cuts
 from ordviz.views.comparison.key import answer_axis
 from ordviz.views.comparison.list_plan import MOST_IN_ONE_COLUMN, TICK_ROOM, ListPlan
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import left_out_note, short_names, sizes_note, spoken
+from ordviz.views.comparison.people import (
+    as_many_as_fit,
+    left_out_note,
+    short_names,
+    sizes_note,
+    spoken,
+)
 from ordviz.views.comparison.small_print import NOTE_LINE, note_lines, write_notes
 from ordviz.views.comparison.stacks import stacked_bars, stacks_sentences, top_sharers
 from ordviz.views.controls import Choice, Control
-from ordviz.views.wording import DETAIL_ROOM, quoted
+from ordviz.views.wording import DETAIL_ROOM
 
 SORTS = {
     "mean score": "mean_score",
@@ -69,7 +75,7 @@ class Answers(Listing[AnswersOptions]):
             *(room, figures, _sort_key(figures, self.options.sort), self.search),
             marked=colors if is_paired else {},
             keep=() if is_paired else top_sharers(figures),
-            key="plain",
+            key="numbered" if is_paired else "plain",
             foot=TICK_ROOM,
             after=12,
             tall=400 if len(figures) > 10 else 250,
@@ -80,14 +86,14 @@ class Answers(Listing[AnswersOptions]):
             "The answers",
             partial(stacked_bars, control="pair-0" if is_paired and len(figures) > 2 else ""),
             least_width=300,
-            weight=50 if is_long else 1.6,
+            weight=50 if is_long else 2,
             is_result=not is_paired,
             controls=("sort", "search"),
         )
         is_alone = "bars" not in self.visible
         notes = [note(figures, (a, b)) for note in (left_out_note, sizes_note) if is_alone]
         draw = partial(_curves, figures=figures, colors=colors, notes=notes)
-        title, heights = "Share at or below", between(150, 300)
+        title, heights = "Share at or below", between(135, 300)
         return [[bars, Part("cumulative", title, draw, heights, 210, controls=("pair",))]]
 
     def offer(self) -> list[Control]:
@@ -113,12 +119,10 @@ def _dominance_sentences(figures: GroupFigures, a: int, b: int) -> tuple[str, st
     if not figures.is_judged[[a, b]].all():
         return TOO_FEW, f"{first} and {second} would each need {FEWEST_TO_JUDGE} people or more."
     if ever_above and ever_below:
-        up, down = (
-            quoted(figures.categories[k], DETAIL_ROOM) for k in (gaps.argmax(), gaps.argmin())
-        )
-        return (
-            f"The curves of {first} and {second} cross: neither dominates.",
-            f"{first} has the larger share above {up}, but {second} does above {down}. "
+        answers = tell_apart(tuple(map(str, figures.categories)), DETAIL_ROOM)
+        up, down = answers[gaps.argmax()], answers[gaps.argmin()]
+        return f"The curves of {first} and {second} cross: neither dominates.", as_many_as_fit(
+            f"{first} has the larger share above “{up}”, but {second} does above “{down}”.",
             "So the numbers given to the answers decide which mean score is higher.",
         )
     if not (ever_above or ever_below):

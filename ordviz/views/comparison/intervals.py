@@ -146,12 +146,13 @@ def latent_bars(chart: Chart, placed: Placed, title: str = "") -> RowList:
             continue
         ends = figures["latent_low"][at], figures["latent_high"][at]
         arrow = 7 / panel.x_scale
-        cuts = np.clip(np.clip(edges, *ends), low + arrow, high - arrow).tolist()
+        first, last = low + arrow * (ends[0] < low), high - arrow * (ends[1] > high)
+        cuts = np.clip(np.clip(edges, *ends), first, last).tolist()
         for k, fill in enumerate(chart.palette):
             if cuts[k] < cuts[k + 1]:
                 panel.add(Bar(cuts[k], cuts[k + 1], y - half, y + half, fill))
-        for end, edge, base in ((ends[0], low, low + arrow), (ends[1], high, high - arrow)):
-            if (end - base) * (edge - base) > 0:
+        for edge, base in ((low, first), (high, last)):
+            if edge != base:
                 panel.add(Area([base, edge, base], [y - half, y, y + half], "muted"))
         mean = float(figures["mean"][at])
         panel.add(Dots(mean, y, "ink", min(rows.pitch / 4.5, 6), "diamond", hollow=True))

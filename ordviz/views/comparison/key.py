@@ -1,5 +1,6 @@
 """Naming the answers: in a key to their colours, along an axis, or by a number that stands in."""
 
+import math
 from collections.abc import Hashable
 from functools import lru_cache
 from numbers import Real
@@ -61,17 +62,25 @@ def _entries(figures: GroupFigures, width: float, is_numbered: bool) -> tuple[st
     return _labels(figures, min(width - 17, 200), is_numbered)
 
 
-def key_lines(figures: GroupFigures, width: float, is_numbered: bool) -> int:
-    """The lines that a key needs to name every answer. Too many answers get a strip, on one."""
+def _whole_lines(figures: GroupFigures, width: float, is_numbered: bool) -> float:
     if len(figures.categories) > _MOST_SWATCHES:
-        return 1
+        return math.inf
     return _flowed(_entries(figures, width, is_numbered), width)[-1][1] + 1
+
+
+def _is_plain(figures: GroupFigures) -> bool:
+    return answer_codes(figures) == tuple(map(str, figures.categories))
+
+
+def key_lines(figures: GroupFigures, width: float, is_numbered: bool) -> int:
+    """The lines that a key would like. Numbers, and a great many answers, make do with one."""
+    lines = _whole_lines(figures, width, is_numbered)
+    return 1 if math.isinf(lines) or _is_plain(figures) else int(lines)
 
 
 def answer_key(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) -> None:
     """A swatch and a label for each answer or, if the area is too low, a strip with named ends."""
-    needed = key_lines(figures, area.width, is_numbered) * KEY_LINE
-    if needed > area.height or len(figures.categories) > _MOST_SWATCHES:
+    if _whole_lines(figures, area.width, is_numbered) * KEY_LINE > area.height:
         _strip(chart, area, figures, is_numbered)
         return
     labels = _entries(figures, area.width, is_numbered)
@@ -85,7 +94,7 @@ def answer_key(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool
 
 def _strip(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) -> None:
     codes, y = answer_codes(figures), area.top + 8
-    is_plain = codes == tuple(map(str, figures.categories))
+    is_plain = _is_plain(figures)
     is_coded = is_numbered or is_plain
     step = min(26 if is_coded else 13, area.width * (1 if is_plain else 0.4) / len(codes))
     is_coded = is_coded and max(text_width(code, 12) for code in codes) + 2 <= step
@@ -116,6 +125,7 @@ def answer_axis(figures: GroupFigures, width: float, lines: int) -> Axis:
     centres = [k * width / len(codes) for k in range(len(codes))]
     widest = max(text_width(code, TICK_SIZE) for code in codes)
     ticks = tuple((k, codes[k]) for k in thin_out(centres, [widest + 3] * len(codes)))
-    low, *_, high = _labels(figures, width / 2 - 36, False)
-    title = "" if codes == labels else f"{codes[0]} = {low}, {codes[-1]} = {high}"
-    return Axis(axis.start, axis.end, ticks, title, line=False)
+    title = f"{codes[0]} = {labels[0]}, {codes[-1]} = {labels[-1]}"
+    if text_width(title, 14) > width:
+        title = "Answers, lowest first"
+    return Axis(axis.start, axis.end, ticks, "" if _is_plain(figures) else title, line=False)

@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from ordviz.core.arrays import Floats, Integers
 from ordviz.drawing.chart import TITLE_ROOM, Box, Chart, Room
-from ordviz.drawing.layout import Heights, Part
+from ordviz.drawing.layout import Heights, Part, between
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.comparison.key import KEY_LINE, answer_key, key_lines
-from ordviz.views.comparison.people import left_out_note, sizes_note
+from ordviz.views.comparison.people import left_out_note, sizes_down, sizes_note
 from ordviz.views.comparison.roster import (
     MOST_ROWS,
     Roster,
@@ -60,8 +60,8 @@ class ListPlan:
         The height that the rows look best in.
     is_plain
         Whether it keeps to one column, and gives its groups' sizes in the small print.
-    is_echo
-        Whether it stands beside its like, whose key and small print serve for both.
+    beside
+        The panel of the same plan that it stands level with, whose names, key and notes it shares.
     """
 
     room: Room
@@ -81,7 +81,7 @@ class ListPlan:
     tall: float = 400
     most: int = MOST_ROWS
     is_plain: bool = False
-    is_echo: bool = False
+    beside: str = ""
 
     @cached_property
     def order(self) -> Integers:
@@ -96,7 +96,7 @@ class ListPlan:
             chart.titled(box.inset(right=self.corner), title)
             draw(chart, self._furnish(chart, box))
 
-        return Part(name, title, whole, self._heights, **details)
+        return Part(name, title, whole, between(0, 0) if self.beside else self._heights, **details)
 
     def columns(self, width: float) -> int:
         room, most, least_width = self.room, MOST_IN_ONE_COLUMN, 460
@@ -109,18 +109,22 @@ class ListPlan:
 
     def _has_sizes(self, width: float) -> bool:
         column = (width + COLUMN_GAP) / self.columns(width) - COLUMN_GAP
-        return column - self.before - self.after >= _LEAST_BESIDE_SIZES and not self.is_plain
+        # Sizes would run into the figures that open the next column.
+        is_confusing = self.before and self.columns(width) > 1
+        is_roomy = column - self.before - self.after >= _LEAST_BESIDE_SIZES
+        return is_roomy and not (self.is_plain or is_confusing)
 
     def _head(self, width: float) -> float:
         return max(self.head, 18 if self._has_sizes(width) else 4)
 
     def _notes(self, width: float, shown: int) -> list[str]:
         figures, count = self.figures, len(self.order)
+        sizes = sizes_note(figures) if shown < count else sizes_down(figures, self.order.tolist())
         return [
             f"{count - shown:,} of {count:,} groups are not shown." if shown < count else "",
             search_note(figures, self.search),
             left_out_note(figures),
-            "" if self._has_sizes(width) else sizes_note(figures),
+            "" if self._has_sizes(width) else sizes,
             *self.notes,
         ]
 
@@ -142,27 +146,30 @@ class ListPlan:
 
     def _furnish(self, chart: Chart, box: Box) -> Placed:
         """Write the key and the small print. Both give way to the first few rows."""
-        width, columns, slots = box.width, self.columns(box.width), self._slots(box.width)
+        width = chart.boxes.get(self.beside, box).width
+        columns, slots = self.columns(width), self._slots(width)
         fixed, key, notes = self._needs(width)
         free = box.height + 0.5 - fixed
         if free < slots * _THINNEST + key * KEY_LINE + notes * NOTE_LINE:
             first = min(slots, max(_FEW, int(0.65 * free / _THINNEST)))
             spare = free - first * _THINNEST
             key = key if key * KEY_LINE + min(notes, 2) * NOTE_LINE <= spare else min(key, 1)
-            notes = min(notes, max(int((spare - key * KEY_LINE) / NOTE_LINE), 1))
+            allowed = max(int((spare - key * KEY_LINE) / NOTE_LINE), 1)
+            notes = min(notes, allowed)
             if free - key * KEY_LINE - notes * NOTE_LINE < slots * _THINNEST:
-                wanted = note_lines(self._notes(width, 1), width)  # now it must own to the cut
-                notes = min(wanted, max(int((spare - key * KEY_LINE) / NOTE_LINE), 1))
+                notes = min(note_lines(self._notes(width, 1), width), allowed)  # to own to the cut
         free -= key * KEY_LINE + notes * NOTE_LINE
         slots = max(min(slots, int(free / _THINNEST)), 1)
         most = min(slots * columns, rows_wanted(len(self.order), self.most))
         listed = roster(self.order, self.values, most, [*self.marked, *self.keep])
         pitch = min(free // slots, _FATTEST)
         top = box.top + TITLE_ROOM
-        area = Box(box.left, top + key * KEY_LINE + self._head(width), width, slots * pitch)
-        if not self.is_echo:
+        area = Box(box.left, top + key * KEY_LINE + self._head(width), box.width, slots * pitch)
+        if not self.beside:
             if key:
                 within = Box(box.left, top, width, key * KEY_LINE)
                 answer_key(chart, within, self.figures, self.key == "numbered")
             write_notes(chart, box, area.bottom + self.foot, self._notes(width, most))
-        return Placed(self, listed, area, columns, pitch, self._has_sizes(width))
+        return Placed(
+            self, listed, area, columns, pitch, self._has_sizes(width) and not self.beside
+        )

@@ -13,6 +13,8 @@ from ordviz.views.memory import remembered
 from ordviz.views.wording import called
 
 _MOST_LISTED = 5
+_LONGEST_LISTED = 9  # ems of a name
+_LONGEST_DETAIL = 190  # letters
 
 
 @remembered
@@ -26,14 +28,39 @@ def short_names(figures: GroupFigures, width: float, size: float) -> Sequence[st
     """Every group's name within a width, even in bold, and no two alike."""
     if widest_name(figures) * size <= width:
         return [" ".join(name.split()) for name in figures.names]
-    return tell_apart(tuple(figures.names), width, size, True)
+    return _without_stubs(tell_apart(tuple(figures.names), width, size, True), figures.names)
+
+
+def _without_stubs(cut: Sequence[str], whole: Sequence[str]) -> Sequence[str]:
+    """Of a part that names share, keep its first word or none, if they then still differ."""
+    firsts = {at: whole[at].split()[0] for at, x in enumerate(cut) if "… " in x and x != whole[at]}
+    has_words = all(cut[at].startswith(word) for at, word in firsts.items())
+    tidy = list(cut)
+    for at, word in firsts.items():
+        if not cut[at].endswith(f" ({at + 1})"):
+            tidy[at] = f"{word * has_words}… {cut[at].partition('… ')[2]}"
+    return tidy if len(set(tidy)) == len(tidy) else cut
 
 
 @remembered
 def spoken(figures: GroupFigures) -> Sequence[str]:
     """Every group's name for a sentence."""
     names = [figures.called(at) for at in range(len(figures))]
-    return called(names) if widest_name(figures) > 5 else names
+    return _without_stubs(called(names), names) if widest_name(figures) > 5 else names
+
+
+def name_within(figures: GroupFigures, at: int, width: float) -> str:
+    """A group's name for a title."""
+    name = figures.called(at)
+    return name if text_width(name, 14, True) <= width else short_names(figures, width, 14)[at]
+
+
+def as_many_as_fit(*sentences: str) -> str:
+    """A detail of whole sentences: the first, and those after it that the header has room for."""
+    first, *rest = filter(None, (*sentences, " "))
+    for sentence in rest:
+        first += f" {sentence}" * (len(first) + len(sentence) < _LONGEST_DETAIL)
+    return first.strip()
 
 
 def judged(figures: GroupFigures, column: str) -> Floats:
@@ -69,9 +96,17 @@ def sizes_note(figures: GroupFigures, rows: tuple[int, ...] = ()) -> str:
     sizes, among = figures["n"], rows or range(len(figures))
     if len(among) > 1 and np.ptp(sizes[list(among)]) == 0:
         return f"Each group has {headcount(sizes[among[0]])}."
-    if len(among) > _MOST_LISTED:
+    if not rows and (len(among) > _MOST_LISTED or widest_name(figures) > _LONGEST_LISTED):
         return f"Groups have {sizes.min():,.0f} to {headcount(sizes.max())}."
     return f"People: {', '.join(f'{sizes[at]:,.0f} in {spoken(figures)[at]}' for at in among)}."
+
+
+def sizes_down(figures: GroupFigures, rows: Sequence[int]) -> str:
+    """The sizes of a short list's groups in its own order, or else as `sizes_note`."""
+    sizes = figures["n"][list(rows)]
+    if len(rows) > _MOST_LISTED or (len(rows) == len(figures) and np.ptp(sizes) == 0):
+        return sizes_note(figures)
+    return f"People, from the top: {'; '.join(f'{n:,.0f}' for n in sizes)}."
 
 
 @remembered

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from ordviz.data.typed import EXAMPLE
 from ordviz.drawing.chart import MARGIN, TITLE_ROOM, Axis, Box, Chart, Room, number_axis
 from ordviz.drawing.layout import GAP_ACROSS, Heights, Part
 from ordviz.drawing.marks import Bar, Dots, Line, Text
-from ordviz.drawing.text import number, percent, tell_apart
+from ordviz.drawing.text import number, percent, text_width
 from ordviz.models import estimates
 from ordviz.models.comparison.conclusions import TOO_FEW, leads
 from ordviz.models.comparison.figures import GroupFigures
@@ -25,7 +24,7 @@ from ordviz.views.comparison.figures import figures_of
 from ordviz.views.comparison.intervals import BAND_ROOM, latent_bars, latent_sentences
 from ordviz.views.comparison.list_plan import MOST_IN_ONE_COLUMN, TICK_ROOM, ListPlan
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import spoken
+from ordviz.views.comparison.people import name_within, spoken
 from ordviz.views.comparison.small_print import NOTE_LINE, note_lines, write_notes
 from ordviz.views.comparison.stacks import NO_FIGURES, stacked_bars, stacks_sentences
 from ordviz.views.comparison.typed import typed_in, with_typed
@@ -114,19 +113,19 @@ class Poll(Listing[NoOptions]):
         latent_plan = replace(plan, key="numbered", head=BAND_ROOM)
         if "wins" not in self.visible and with_latent:
             latent_plan = replace(latent_plan, notes=self._notes)
-        details: dict[str, Any] = {"least_width": _LEAST_LIST_WIDTH}
         control = "pair-0" if len(figures) > 2 else ""
         answers = (latent_plan if is_beside else plan).part(
             "answers",
             "People giving each answer",
             partial(stacked_bars, control=control, as_counts=True),
+            weight=3,
             is_result=False,
             controls=("counts", "untype", "search"),
-            **details,
+            least_width=_LEAST_LIST_WIDTH,
         )
         title = "Latent middle 95% (◇ mean)"
-        latent = replace(latent_plan, is_echo=is_beside).part(
-            "latent", title, latent_bars, **details
+        latent = replace(latent_plan, beside="answers" * is_beside).part(
+            "latent", title, latent_bars, least_width=_LEAST_LIST_WIDTH
         )
         return [answers, latent] if with_latent else [answers]
 
@@ -147,8 +146,8 @@ class Poll(Listing[NoOptions]):
 
         def draw(chart: Chart, box: Box) -> None:
             opening = "" if box.width < 540 else "Win probability of "
-            room = min((box.width - 42) / 2, 180)
-            names = tell_apart((spoken(figures)[a], spoken(figures)[b]), room, 14, True)
+            room = (box.width - text_width(f"{opening} over ", 14, True)) // 2
+            names = [name_within(figures, at, room) for at in (a, b)]
             area = chart.titled(box, f"{opening}{names[0]} over {names[1]}")
             spare = area.height - TICK_ROOM - note_lines(notes, box.width) * NOTE_LINE
             area = area._replace(height=min(max(spare, 40), 110))

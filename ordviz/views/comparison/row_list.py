@@ -55,9 +55,9 @@ class RowList:
         self.size = 15 if is_large else 13 if self.pitch >= 17 else 12
         sizes, ems = size_labels(figures, free > 560)
         self._sizes = max(12 * ems, 10) + 12 if has_sizes else 0
-        free -= self._sizes
-        room = math.ceil(min(self.size * widest_name(figures) + 1, 0.42 * free, 240))
-        self._gutter = room + 8
+        free, share = free - self._sizes, 0.36 if self.pitch >= 28 else 0.42
+        room = math.ceil(min(self.size * widest_name(figures) + 1, share * free, 240))
+        self._gutter = 0 if plan.beside else room + 8
         self.panels: list[Panel] = []
         self._rows: list[Row] = []
         slots = round(area.height / self.pitch)
@@ -92,6 +92,8 @@ class RowList:
             panel.add(Bar(*band, FOUND, opacity=0.2, scaffold=True))
         elif group in marked and len(marked) < len(self._rows):
             panel.add(Bar(*band, "wash", scaffold=True))
+        if self._plan.beside:
+            return
         look = marked.get(group, "ink"), self.size
         lines = name_lines(self._plan.figures, group, room, self.size, self.pitch)
         for line, words in enumerate(lines):

@@ -59,7 +59,8 @@ def named_points(
     figures: GroupFigures,
     tip: Callable[[int], str],
     found: Flags,
-    most_names: int = 60,
+    most_names: int,
+    has_crosses: bool = False,
 ) -> int:
     """Draw the points that have both values. Those `found` stand out and are named first.
 
@@ -94,7 +95,7 @@ def named_points(
         # A name that was searched for may cover other points, but never another name.
         obstacles = taken[count:] if bold and count > 60 else taken
         if (
-            place := _free_place(panel, pixels[point], half, obstacles, radius, count <= FEW)
+            place := _free_place(panel, pixels[point], half, obstacles, radius, has_crosses)
         ) is None:
             continue
         centre, leader = place

@@ -69,7 +69,7 @@ class Spread(Listing[NoOptions]):
             y = [sds[0, at], sds[0, at], np.nan, *sds[1:, at]]
             panel.add(Line(x, y, "blue", 1.5, opacity=0.5, scaffold=True))
         points = means[0], sds[0], figures, lambda at: latent_tip(figures, at)
-        named = named_points(panel, *points, found, 60 if placed <= 60 else 30)
+        named = named_points(panel, *points, found, 60 if placed <= 60 else 30, with_intervals)
         notes.insert(1, _named_note(named, placed) * (named < placed))
         write_notes(chart, box, panel.box.bottom + AXIS_ROOM, notes)
 

@@ -18,7 +18,7 @@ from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.measures import MEASURES, SHARES, leading, table_part, written
-from ordviz.views.comparison.people import set_aside, spoken
+from ordviz.views.comparison.people import as_many_as_fit, set_aside, spoken
 from ordviz.views.comparison.scatter import fitted_axis, named_points, scatter_panel, span_of
 from ordviz.views.comparison.stacks import assumed_spread
 from ordviz.views.controls import Choice, Control
@@ -74,7 +74,7 @@ class Summaries(Listing[SummariesOptions]):
             (set_aside(figures) + leaders) * ("table" in self.visible),
         ]
         headline = _correlation_sentence(figures, self._matrix, self.options.x, self.options.y)
-        return headline, " ".join(filter(None, details)) or "Each point is a group."
+        return headline, as_many_as_fit(*details) or "Each point is a group."
 
     def parts(self, room: Room) -> list[list[Part]]:
         figures, x, y = self.figures, self.options.x, self.options.y

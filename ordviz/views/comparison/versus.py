@@ -21,7 +21,7 @@ from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.views.comparison.figures import figures_of
 from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import short_names, spoken, who
+from ordviz.views.comparison.people import name_within, spoken, who
 from ordviz.views.comparison.row_list import Row, RowList, roomy_ticks, shared_span
 from ordviz.views.comparison.stacks import NO_FIGURES, assumed_spread
 from ordviz.views.controls import Choice, Control, by_label
@@ -179,7 +179,7 @@ class Versus(Listing[VersusOptions]):
             after = first + 3.5 * step
             corner = 100 if plan.columns(width) == 1 else width / 2 + 110
             plan = replace(plan, head=30, after=after, corner=corner if width > 330 else 60)
-        title = f"Against {short_names(figures, width - plan.corner - 62, 14)[self._base]}"
+        title = f"Against {name_within(figures, self._base, width - plan.corner - 62)}"
         controls = "reference", "scale", "search", "equal_variance"
         draw = partial(self._draw, is_roomy=is_roomy)
         return [[plan.part("chances", title, draw, controls=controls)]]

@@ -17,7 +17,9 @@ LISTS = ["intervals", "versus", "ranking"]
 
 
 @pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize("data", ["binary", "long", "sparse", "weighted", "countries", "lecturers"])
+@pytest.mark.parametrize(
+    "data", ["binary", "long", "teams", "sparse", "weighted", "countries", "lecturers"]
+)
 def test_view_keeps_the_contract(data, view):
     check_view(example(data), view)
 
@@ -60,7 +62,7 @@ def test_a_long_list_shows_both_ends():
     for width in (WIDE, NARROW):
         chart = chart_of("lecturers", "intervals", width)
         assert rows_of(chart) == [*falling[:24], *falling[-24:]]
-        assert "The top 24 and the bottom 24 of 1,128" in words(chart)
+        assert "1,080 of 1,128 groups are not shown." in words(chart)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,10 @@ def test_a_long_list_shows_both_ends():
         ("countries", "Mali", {"Mali"}),
         ("lecturers", "20", {"20"}),
         ("lecturers", 735, {"735"}),
+        ("lecturers", "Lecturer 827", {"827"}),
+        ("lecturers", " LECTURER  827 ,lecturer20, group 735", {"827", "20", "735"}),
+        ("countries", "south  korea", {"South Korea"}),
+        ("teams", "Customer… Americas", {"Customer Support - Americas"}),
     ],
 )
 def test_search_keeps_the_groups_that_it_finds(data, search, found):

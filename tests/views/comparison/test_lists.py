@@ -105,7 +105,7 @@ def test_spread_names_a_lecturer_who_is_searched_for_in_the_crowd():
 
 
 def checks(chart, name):
-    return "".join(text.text for text in in_row(chart, name, Text) if text.text in "▲▼–×=")
+    return "".join(text.text for text in in_row(chart, name, Text) if text.text in "▲▼△▽–×=")
 
 
 def test_versus_shows_each_check_behind_the_verdict():
@@ -114,8 +114,9 @@ def test_versus_shows_each_check_behind_the_verdict():
     (dot,), (line,) = in_row(chart, "B", Dots), in_row(chart, "B", Line)
     assert dot.x == pytest.approx(stats.norm.cdf(0.5 / np.hypot(sd_a, sd_b)))
     assert line.x[0] < 0.5 < dot.x < line.x[1] and dot.hollow
-    assert checks(chart, "B") == "–▲▲▲"
-    assert checks(chart_of("base", "versus", reference="B"), "A") == "–▼▼▼"
+    # All four percentiles lie past the thresholds, 1.5 and 2.5, so the end checks are hollow.
+    assert checks(chart, "B") == "–△△▲"
+    assert checks(chart_of("base", "versus", reference="B"), "A") == "–▽▽▼"
     observed = chart_of("base", "versus", reference="A", scale="observed")
     assert in_row(observed, "B", Dots)[0].x == pytest.approx(0.64)
 
@@ -124,12 +125,8 @@ def test_versus_gives_the_known_verdicts_on_happiness(happiness):
     chart = chart_of(happiness, "versus", reference="United States")
     (canada,), (mexico,) = in_row(chart, "Canada", Dots), in_row(chart, "Mexico", Dots)
     assert (canada.x, mexico.x) == pytest.approx((0.5826, 0.6512), abs=5e-5)
-    assert (canada.color, canada.hollow, mexico.color, mexico.hollow) == (
-        "blue",
-        False,
-        "muted",
-        True,
-    )
+    assert not canada.hollow and mexico.hollow
+    assert canada.color == mexico.color == "blue", "both clearly lead in the answers"
 
 
 def test_versus_falls_back_on_the_answers_when_the_reference_has_no_latent_figures():
@@ -209,8 +206,9 @@ def correlations(chart):
 
 def test_summaries_give_the_known_correlations_on_happiness(happiness):
     chart = chart_of(happiness, "summaries")
-    assert chart.headline == "Across 58 groups, latent mean and mean score correlate at 0.983."
+    assert chart.headline == "Across 58 groups, latent mean and mean score correlate at 0.98."
     found = correlations(chart)
+    assert float(found["latent mean against mean score"]) == pytest.approx(0.983, abs=5e-4)
     assert float(found["latent SD against top-two share"]) == pytest.approx(-0.350, abs=5e-4)
     assert float(found["latent SD against top share"]) == pytest.approx(0.488, abs=5e-4)
 
