@@ -26,8 +26,8 @@ from ordviz.views.view import View
 MOST_BYTES = 20_000_000
 # A page cannot lay a picture out afresh, so it holds one for a screen and one for a phone.
 ROOMS = Room(800, 385, True), Room(340, 430, True, "some")
-FRAME_BUDGET = 240  # what the sliders share; it keeps a typical file under 1 MB
-_PRESET_BUDGET = 45  # the same, from each preset
+FRAME_BUDGET = 440  # what the sliders share; it keeps a typical file under 1 MB
+_PRESET_BUDGET = 36  # the same, from each preset; the saved state then gets half of its own
 _MOST_OPTIONS = 64
 _FEWEST_STOPS, _MOST_STOPS = 9, 201
 _ONE_AT_A_TIME = "One control moves at a time here: moving one puts the others back."
@@ -106,8 +106,10 @@ def page_assets() -> Markup:
 def fragment(view: View[Any], wanted: Sequence[str] | None) -> Markup:
     """One explorer as HTML, for a page that has `page_assets`."""
     wanted = checked_names(view, wanted)
-    sheets, every = {"": Sheet(view, wanted, FRAME_BUDGET)}, offered(view, wanted)
-    for menu in (c for c in every if isinstance(c, Choice) and _starts_afresh(c)):
+    every = offered(view, wanted)
+    menus = [c for c in every if isinstance(c, Choice) and _starts_afresh(c)]
+    sheets = {"": Sheet(view, wanted, FRAME_BUDGET // 2 if menus else FRAME_BUDGET)}
+    for menu in menus:
         for label, value in menu.options.items():
             if value != menu.value:
                 preset = view_of(view.after(menu, value))
@@ -153,7 +155,7 @@ def _stops(control: Movable, most: int) -> list[int]:
 
 
 def _frames(sheet: Sheet, moves: Moves) -> list[Frame]:
-    """One for each of the `ROOMS`, or none."""
+    """One for each of the `ROOMS`, or none. The first holds the code."""
     try:
         if (view := sheet.view_after(moves)) is None:
             return []
@@ -162,7 +164,7 @@ def _frames(sheet: Sheet, moves: Moves) -> list[Frame]:
     except (DataError, FitError):
         return []
     code = program(view, sheet.wanted, rows=False).split("\n")
-    return [frame | {"code": code} for frame in drawn]
+    return [drawn[0] | {"code": code}, *drawn[1:]]
 
 
 def _check_size(sheet: Sheet, frames: int) -> None:

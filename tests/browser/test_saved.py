@@ -39,7 +39,7 @@ def test_two_controls_move_together(browser, tmp_path):
     with saved(browser, tmp_path, controls=["skew", "means-1"]) as root:
         slider(root, "skew").press("Home")
         drag(grip(root, "means-1"), 400)
-        both = DEFAULT.replace(skew=-0.04, means={"Blue": open_view(DEFAULT).window[1]})
+        both = DEFAULT.replace(skew=-0.05, means={"Blue": open_view(DEFAULT).window[1]})
         assert texts(root) == expected_texts(both, ROOMS[0]) and copied(root) == both
         box(root, "means-1").fill("19.3")
         box(root, "means-1").press("Enter")

@@ -49,7 +49,7 @@ async function start(root) {
   /** @type {Send} */
   function use(input) {
     const { key, gesture, value } = input;
-    if (key === "code") return screen.showCode(screen.code.hidden ? (screen.picture.frame?.code?.join("\n") ?? "") : "");
+    if (key === "code") return screen.showCode(screen.code.hidden ? saved.frames[Number(frames.get(nameOf(places[now])))].code.join("\n") : "");
     if (key === "undo" || key === "redo") {
       [now, lastGesture] = [clamp(now + (key === "undo" ? -1 : 1), [0, places.length - 1]), ""];
     } else if (value !== "") {

@@ -214,7 +214,7 @@ class WhatIf(View[Options]):
     @cached_property
     def usual_skew_limit(self) -> float:
         """Well past the reversal point, unless that is absurdly far."""
-        past_reversal = 1.25 * abs(self.reversal or 0) * self.can_reach_reversal
+        past_reversal = 1.5 * abs(self.reversal or 0) * self.can_reach_reversal
         return _rounded_up(max(0.9 / max(self.value.sds.values()), past_reversal))
 
     @cached_property
