@@ -4,6 +4,7 @@ import inspect
 from pathlib import Path
 
 from ordviz.drawing import svg
+from ordviz.drawing.chart import STILL
 from ordviz.views.opening import open_view, views_of
 
 SETUP = """import ordviz as ov
@@ -19,7 +20,8 @@ INTRODUCTION = f"""# Gallery
 
 Each view is live through `ov.explore(model, view)`, and a matplotlib Figure through
 `ov.plot(model, view)`. Options are keyword arguments of both; [the API page](api.md#view-options)
-says what they take. Controls are the names for `controls=[...]`. Some are offered only when they
+says what they take. Panels are the names for `show=[...]`, and controls those for
+`controls=[...]`. Some are offered only when they
 have something to do: `pair`, for one, may need a third group.
 
 A comparison also has the views of a scenario, for what-if work on its fit.
@@ -46,7 +48,7 @@ def gallery():
                 continue
             example = BETTER_EXAMPLE.get(view.name, name)
             scene = open_view(models[example], view.name)
-            chart = scene.chart()
+            chart = scene.chart(STILL)
             files[picture] = svg.document(chart) + "\n"
             page.append(
                 f"### `{view.name}`: {view.title}\n\n"
@@ -54,6 +56,7 @@ def gallery():
                 f'```python\nov.explore({example}, "{view.name}")\n```\n\n'
                 f"![{view.title}]({picture})\n\n"
                 f"- Options: {listed(view.option_names())}.\n"
+                f"- Panels: {listed(view.panels)}.\n"
                 f"- Controls: {listed(control.family for control in scene.controls.values())}.\n"
             )
     return files | {"gallery.md": "\n".join(page)}
