@@ -17,6 +17,7 @@ from ordviz.views.view import View
 _FAMILIES = {
     "Scenario": "scenario",
     "Comparison": "comparison",
+    "Paired": "paired",
     "Regression": "regression",
     "StatedRegression": "regression",
 }
@@ -28,7 +29,7 @@ def views_of(model: object) -> dict[str, type[View[Any]]]:
     if (family := next((_FAMILIES[name] for name in names if name in _FAMILIES), None)) is None:
         raise DataError(
             f"There is no view of a {type(model).__name__}. "
-            "Pass a Scenario, or what ov.compare or ov.fit returns."
+            "Pass a Scenario, or what ov.compare, ov.paired or ov.fit returns."
         )
     return {kind.name: kind for kind in import_module(f"ordviz.views.{family}.every").VIEWS}
 

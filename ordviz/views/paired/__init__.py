@@ -1,0 +1,1 @@
+"""The view of two answers from each person."""
