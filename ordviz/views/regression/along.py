@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import find_predictor
-from ordviz.drawing.theme import category_colors
+from ordviz.drawing.text import tell_apart
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
+from ordviz.views.colors import answer_palette
 from ordviz.views.controls import Choice, Control, Slider, by_label
-from ordviz.views.memory import remembered
+from ordviz.views.regression.levels import track_of
 from ordviz.views.regression.track import Track
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, Model, State
 from ordviz.views.view import Options, View
 from ordviz.views.wording import and_list, quoted
-
-FEW_LEVELS = 5  # more than this are put in order of their effect
 
 
 class Along(View[Options]):
@@ -57,6 +56,13 @@ class Along(View[Options]):
     @property
     def at(self) -> dict[str, Any]:
         return dict(self.state.at)
+
+    def usual_palette(self) -> Sequence[str]:
+        """A merged answer takes its lowest part's colour, so that the others keep theirs."""
+        is_recut = len(self.value.categories) != len(self.model.categories)
+        parts = (self.value if is_recut else self.model).answer_parts
+        colors = answer_palette(tuple(chain(*parts)))
+        return [colors[start] for start in (0, *accumulate(map(len, parts[:-1])))]
 
     def take(self, option: str, value: Any) -> State:
         if option == "predictor":
@@ -146,39 +152,20 @@ def held_values(model: Any, predictor: str | None, at: Any, typical: bool = True
 def held_phrase(model: Any, held: Mapping[str, Any]) -> str:
     """Such as "age 45 and sex = female"."""
     predictors = model.predictors
-    parts = [Track(predictors[name]).phrase(held[name]) for name in list(held)[:3]]
+    names = dict(zip(predictors, tell_apart(tuple(predictors), 130), strict=True))
+    parts = [f"{names[x]} = {Track(predictors[x]).write(held[x])}" for x in list(held)[:3]]
     if len(held) > 3:
         parts[2:] = [f"{len(held) - 2} more held still"]
     return and_list(parts)
 
 
-def track_of(model: Any, predictor: str) -> Track:
-    """A predictor as an axis. A fit's many levels run from the lowest to the highest."""
-    found = find_predictor(model.predictors, predictor)
-    if isinstance(model, Regression) and len(found.levels or ()) > FEW_LEVELS:
-        return Track(found, _by_height(model, predictor))
-    return Track(found)
-
-
-@remembered
-def _by_height(model: Regression, predictor: str) -> tuple[Any, ...]:
-    found = model.predictors[predictor]
-    levels = found.levels or ()
-    if found.is_numeric:
-        return levels
-    heights = model.latent(model.grid(predictor))["location"].to_numpy()
-    return tuple(levels[at] for at in heights.argsort(kind="stable"))
-
-
-def answer_colors(parts: Sequence[Sequence[Any]]) -> list[str]:
-    """A merged answer takes its lowest part's colour, so that the others keep theirs."""
-    starts = [0, *accumulate(map(len, parts))]
-    colors = category_colors(starts.pop())
-    return [colors[start] for start in starts]
+def answer_name(categories: Sequence[Any], k: int) -> str:
+    """An answer in quotation marks, cut so that it cannot be taken for another."""
+    return quoted(tell_apart(tuple(map(str, categories)), 150)[k])
 
 
 def or_higher(categories: Sequence[Any], k: int) -> str:
-    return quoted(categories[k]) + " or higher" * (k < len(categories) - 1)
+    return answer_name(categories, k) + " or higher" * (k < len(categories) - 1)
 
 
 def most_changed(changes: Floats) -> int:

@@ -9,9 +9,9 @@ from ordviz.drawing.annotations import label_cuts
 from ordviz.drawing.chart import Panel
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Handle, Line, Text
 from ordviz.drawing.spacing import spread_out
-from ordviz.drawing.text import percent, shorten
-from ordviz.views.regression.answers import LINE
+from ordviz.drawing.text import percent
 from ordviz.views.regression.curves import Drawn
+from ordviz.views.regression.frame import LINE
 from ordviz.views.regression.track import Track
 
 _MOST_WHISKERS = 12  # levels; more of them get a band
@@ -70,8 +70,7 @@ def draw_readout(panel: Panel, track: Track, drawn: Drawn, here: int, names: Seq
         panel.add(Line(x, [0, top], "ink", 1.2, scaffold=True), Handle("place", x, top))
         dotted = [here]
     if not (track.levels and panel.x.ticks):
-        label = shorten(track.write(place), 130, 13)
-        label_cuts(panel, [x], [label], -17)
+        label_cuts(panel, [x], [track.write(place)], -16)
     for i in dotted:
         where = track.phrase(drawn.values[i])
         for k, color in enumerate(drawn.colors):
@@ -88,6 +87,7 @@ def draw_readout(panel: Panel, track: Track, drawn: Drawn, here: int, names: Seq
 def label_values(panel: Panel, track: Track, drawn: Drawn, here: int, most: int) -> None:
     """The greatest few values beside their dots, each with a leader in its curve's colour."""
     x, shares = track.position(drawn.values[here]), drawn.shares[here].tolist()
+    most = min(most, int(panel.box.height // LINE))
     shown = sorted(range(len(shares)), key=shares.__getitem__)[-most:]
     wanted = [shares[k] * panel.y_scale for k in shown]
     if is_dotted(track) and panel.x_scale < 80:

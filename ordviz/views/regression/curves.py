@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from ordviz.models.regression.model import Regression
 from ordviz.models.regression.shaped import Section
 from ordviz.models.regression.sweeps import Curves, Sweep, averaged_curves, curves_at
 from ordviz.views.memory import remembered
-from ordviz.views.regression.along import answer_colors, track_of
+from ordviz.views.regression.levels import track_of
 from ordviz.views.regression.track import Track
 
 Span = tuple[int, int]  # the first and the last of some adjacent categories
@@ -61,24 +60,25 @@ def drawn_curves(
     cumulative: bool,
     span: Span | None,
     refit: bool,
+    palette: Sequence[str],
 ) -> Drawn:
     values = track.grid(place)
     whole, sampled = _curves(model, track, values, held, averaged)
     labels, curves, moved = list(model.categories), whole, 0.0
     shown = Curves.at_least if cumulative else lambda curves: curves
-    parts = list(model.answer_parts)
+    colors = list(palette)
     gone: Sequence[int] = ()
     if span:
         first, last = span
         labels[first : last + 1] = [" + ".join(map(str, labels[first : last + 1]))]
-        parts[first : last + 1] = [tuple(chain(*parts[first : last + 1]))]
+        del colors[first + 1 : last + 1]
         curves, gone = whole.merged(first, last), range(first, last + (not cumulative))
         if refit:
             expected = shown(curves).shares
             curves = _curves(_merged_fit(model, span), track, values, held, averaged)[0]
             moved = float(np.abs(shown(curves).shares - expected).max())
             gone = range(len(model.categories) - cumulative)
-    colors, curves = answer_colors(parts)[cumulative:], shown(curves)
+    colors, curves = colors[cumulative:], shown(curves)
     lower, upper = curves.bands(getattr(model, "level", 0.95))
     before = shown(whole).shares[:, list(gone)]
     return Drawn(
@@ -117,9 +117,17 @@ def _merged_fit(model: Regression, span: Span) -> Regression:
     return model.merge(*model.categories[span[0] : span[1] + 1])
 
 
-def ceiling(model: Any, span: Span | None, needed: float) -> float:
+def held_curve(model: Regression, track: Track, k: int) -> list[float]:
+    """An answer's chance along a predictor, with the others at their typical values."""
+    held = {name: found.typical for name, found in model.predictors.items() if name != track.name}
+    return _curves(model, track, track.grid(), held, False)[0].shares[:, k].tolist()
+
+
+def ceiling(model: Any, span: Span | None, needed: float, is_still: bool) -> float:
     """The top of the axis: high enough wherever the predictors are held, so that it stays put."""
-    highest = _highest(model, span) if isinstance(model, Regression) else 1.0
+    highest = min(1.05 * needed, 1.0)
+    if not is_still:
+        highest = _highest(model, span) if isinstance(model, Regression) else 1.0
     return next(
         top for top in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0) if top + 1e-9 >= max(highest, needed)
     )

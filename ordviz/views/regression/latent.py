@@ -1,5 +1,6 @@
 """The latent view: y* against a predictor, with error curves standing sideways on the line."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,18 +13,22 @@ from ordviz.checks import checked_seed, one_of, whole_number
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
-from ordviz.drawing.chart import Chart, Room, number_axis
+from ordviz.drawing.chart import Box, Chart, Room
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.text import decimals_for, number, percent, shorten
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
 from ordviz.views.checks import Window
 from ordviz.views.controls import MORE, Choice, Control, button
 from ordviz.views.regression.along import (
-    answer_colors,
+    answer_name,
     held_phrase,
     or_higher,
     value_control,
 )
+from ordviz.views.regression.changes import Figure, changes_part
+from ordviz.views.regression.frame import Heading, Names, plot_heights
+from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import (
     FIRST_THRESHOLD,
     FREE,
@@ -31,6 +36,7 @@ from ordviz.views.regression.line import (
     NO_INTERCEPT,
     LineView,
     checked_places,
+    grips_of,
     section_of,
 )
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
@@ -44,16 +50,18 @@ from ordviz.views.regression.sideways import (
     latent_panel,
     stand_still,
 )
-from ordviz.views.regression.track import Track, change_sentence
+from ordviz.views.regression.track import Track
+from ordviz.views.regression.trends import change_sentence
+from ordviz.views.scenario.changes import Change
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, LineEdits, State
-from ordviz.views.wording import latent_number, quoted
+from ordviz.views.wording import latent_number
 
 MOST_POINTS = 5000
 _AXIS_TITLES = {
     FREE: "hidden value y*",
-    NO_INTERCEPT: "hidden value y* (no intercept)",
-    FIRST_THRESHOLD: "hidden value y* (first threshold at 0)",
+    NO_INTERCEPT: "y*, no intercept",
+    FIRST_THRESHOLD: "y*, first cut at 0",
 }
 
 
@@ -80,6 +88,7 @@ class Latent(LineView[LatentOptions]):
     name, title, own = "latent", "The hidden line", LatentOptions
     shared = (*LineView.shared, "scenario")
     contextual = ("places",)
+    panels = "line", "changes"
 
     @property
     def identification(self) -> str:
@@ -95,7 +104,10 @@ class Latent(LineView[LatentOptions]):
             return checked_places(track, self.options.places)
         if stand_still(track):
             return list(track.levels)
-        return [track.along(share) for share in ((0, 0.5, 1) if track.levels else (0.1, 0.5, 0.9))]
+        if not track.levels:
+            return [track.along(share) for share in (0.1, 0.5, 0.9)]
+        levels = sizeable(self.model, self.predictor, track.levels, least=3)
+        return [levels[round(share * (len(levels) - 1))] for share in (0, 0.5, 1)]
 
     @property
     def stops(self) -> Sequence[Any]:
@@ -109,13 +121,13 @@ class Latent(LineView[LatentOptions]):
     def scenario(self) -> StatedRegression | None:
         return self.line if self.is_fit or self.origin else None
 
-    @property
+    @cached_property
     def is_as_fitted(self) -> bool:
         """Whether the copy still gives the fit's probabilities, wherever its origin lies."""
         fitted, line = self.unedited, self.free
         if (fitted.link, len(fitted.thresholds)) != (line.link, len(line.thresholds)):
             return False
-        track, cuts = Track(self.section.predictor), []
+        track, cuts = self.axis_track, []
         for each in (fitted, line):
             section = section_of(each, self.predictor, self.held)
             location, scale = section.at(np.linspace(track.low, track.high, 3))
@@ -145,36 +157,113 @@ class Latent(LineView[LatentOptions]):
             return state.but(axes=NOTHING)
         return state
 
-    def draw(self, room: Room) -> Chart:
-        value, section, window = self.line, self.section, self.window
-        identification, points, seed = self.identification, self.options.points, self.options.seed
-        track = Track(section.predictor)
-        places = self.places or track.stops()
-        is_recut = len(value.categories) != len(self.model.categories)
-        colors = answer_colors((value if is_recut else self.model).answer_parts)
-        positions = np.array([track.position(place) for place in places], dtype=float)
-        cuts = np.array(value.thresholds)
-        shares = category_probabilities(get_link(value.link), cuts, *section.at(positions))
+    @cached_property
+    def axis_track(self) -> Track:
+        """The axis of the line on screen, which a fit with no predictor has too."""
+        return Track(self.section.predictor)
+
+    @property
+    def curves(self) -> list[Any]:
+        return self.places or self.axis_track.stops()
+
+    def shares_at(self, values: Sequence[Any]) -> Floats:
+        """The chance of each answer, with a row for each of these values of the predictor."""
+        latent = self.section.at(
+            np.array([self.axis_track.position(x) for x in values], dtype=float)
+        )
+        cuts = np.array(self.line.thresholds)
+        return category_probabilities(get_link(self.line.link), cuts, *latent)
+
+    @property
+    def _subject(self) -> int:
+        """The answer above the middle threshold, so that sentences keep to it during a drag."""
+        spans = enumerate(pairwise([*self.line.thresholds, np.inf]), 1)
+        above = [k for k, (lower, upper) in spans if -np.inf < lower < upper]
+        return above[len(above) // 2]
+
+    def sentences(self) -> tuple[str, str]:
         origin = "Stated by hand"
         if self.is_fit:
             origin = "As fitted" if self.is_as_fitted else "Moved from the fit"
         origin += f", with {held_phrase(self.model, self.held)}" if self.held else ""
-        title = _AXIS_TITLES[identification]
-        detail = f"{_equation(section, track, window)} {origin}."
-        chart = Chart(room, _headline(value, track, places, shares), detail)
+        return (
+            self._headline(),
+            f"{_equation(self.section, self.axis_track, self.window)} {origin}.",
+        )
+
+    def _headline(self) -> str:
+        track, answers = self.axis_track, self.line.categories
+        is_fitted = self.is_fit and self.is_as_fitted
+        places = sizeable(self.model, self.predictor, self.curves, least=2)
+        first, last = (end(places, key=track.position) for end in (min, max))
+        if is_fitted and (warning := too_few(self.model, track, [first, last])):
+            return warning
+        if first == last:
+            (shares,) = self.shares_at([first])
+            k = int(shares.argmax())
+            where = "The" if track.low == track.high else f"At {track.phrase(first)} the"
+            share = "fitted " * is_fitted + percent(shares[k])
+            return f"{where} likeliest answer is {answer_name(answers, k)} ({share})."
+        # The line may turn between two curves.
+        if track.levels:
+            way = list(track.levels[int(track.position(first)) : int(track.position(last)) + 1])
+        else:
+            way = [x for x in track.grid(first, last) if first <= x <= last]
+        k, way = self._subject, sizeable(self.model, self.predictor, way, least=2)
+        chances = self.shares_at(way)[:, k:].sum(axis=1).tolist()
+        return change_sentence(track, (way[0], way[-1]), or_higher(answers, k), chances, is_fitted)
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        controls = "slope", "intercept", "spread", "thresholds", "places", "at", "predictor"
+        heights = between(*plot_heights(room))
+        line = Part("line", self.title, self._draw, heights, controls=controls)
+        if self.pinned is None:
+            return [[line]]
+        return [[line], [changes_part(room, self._figures(self.pinned), controls[:4])]]
+
+    def _figures(self, pin: "Latent") -> list[Figure]:
+        """The pin's line is read at the present curves, so that like is set against like."""
+        now, window, track, k = self.section, self.window, self.axis_track, self._subject
+        is_alike = (pin.predictor, pin.line.categories) == (self.predictor, self.line.categories)
+        chances = [
+            view.shares_at(self.curves)[:, k:].sum(axis=1).tolist()
+            if view is self or is_alike
+            else [math.nan] * len(self.curves)
+            for view in (pin, self)
+        ]
+        what = f"≥ {shorten(self.line.categories[k], 70, 13)}"
+        figures = [
+            Figure.of_share(f"{what} at {track.write(place)}", *both)
+            for place, *both in zip(self.curves, *chances, strict=True)
+        ]
+        middle = grips_of(now, FREE).pivot
+        spreads = float(pin.section.at(middle)[1]) if is_alike else math.nan, now.at(middle)[1]
+        spread = Change(*spreads, max(_latent_decimals(x, window) for x in spreads))
+        own = [Figure("Spread σ", spread, partial(latent_number, window=window))]
+        if track.low < track.high:
+            is_same = is_alike and type(pin.line) is type(self.line)
+            decimals = _slope_decimals(now, window)
+            slope = Change(pin.section.slope if is_same else math.nan, now.slope, decimals)
+            name = "Rise" if isinstance(self.line, ShapedRegression) else "Slope"
+            own.insert(0, Figure(name, slope, partial(number, decimals=decimals, trim=True)))
+        return [*own, *figures]
+
+    def _draw(self, chart: Chart, box: Box) -> None:
+        section, track, places, colors = self.section, self.axis_track, self.curves, chart.palette
+        area = Heading(self.title, head_count(self.model)).write(chart, box)
+        names, title = Names(self.line.categories, colors, area), _AXIS_TITLES[self.identification]
+        sizes, shares, points = self.sizes(chart), self.shares_at(places), self.options.points
         panel, depth = latent_panel(
-            chart, value, track, number_axis(*window, title, most=10), len(places)
+            chart, names.rest, track, self.window, title, len(places), sizes
         )
-        run = draw_curves(
-            panel, section, track, places, shares, colors, depth, 0.4 if points else 1
-        )
+        opacity = 0.4 if points else 1
+        run = draw_curves(chart, panel, section, track, places, shares, colors, depth, opacity)
         if points:
-            draw_people(panel, section, track, colors, points, seed)
-        draw_thresholds(chart, panel, value, colors, window)
-        draw_line(panel, section, track, identification)
-        label_shares(panel, section, positions, shares)
+            draw_people(panel, section, track, colors, points, self.options.seed)
+        draw_thresholds(chart, panel, self.line, names, self.window)
+        draw_line(panel, section, track, self.identification)
+        label_shares(panel, section, np.array([track.position(x) for x in places], float), shares)
         add_curve_grips(panel, section, track, places, run)
-        return chart
 
     def offer(self) -> list[Control]:
         points, seed = self.options.points, self.options.seed
@@ -199,7 +288,7 @@ class Latent(LineView[LatentOptions]):
         return sorted(controls, key=lambda control: control.fold == MORE)
 
     def _place_controls(self) -> list[Control]:
-        track, places = Track(self.section.predictor), self.places or []
+        track, places = self.axis_track, self.places or []
 
         def move(i: int, value: Any) -> State:
             return self.with_options(places=(*places[:i], value, *places[i + 1 :]))
@@ -217,32 +306,13 @@ class Latent(LineView[LatentOptions]):
         return self.with_line(self.line.replace(link=link))
 
 
-def _headline(value: StatedRegression, track: Track, places: list[Any], shares: Floats) -> str:
-    order = sorted(range(len(places)), key=lambda i: track.position(places[i]))
-    first, last = order[0], order[-1]
-    if places[first] == places[last]:
-        k = int(shares[0].argmax())
-        where = "The" if track.low == track.high else f"At {track.phrase(places[0])} the"
-        return (
-            f"{where} likeliest answer is {quoted(value.categories[k])} ({percent(shares[0, k])})."
-        )
-    # Always the middle threshold, so that the sentence keeps its subject during a drag.
-    spans = enumerate(pairwise([*value.thresholds, np.inf]), 1)
-    above = [k for k, (lower, upper) in spans if -np.inf < lower < upper]
-    k = above[len(above) // 2]
-    chances = shares[order, k:].sum(axis=1).tolist()
-    return change_sentence(
-        track, (places[first], places[last]), or_higher(value.categories, k), chances
-    )
-
-
 def _equation(section: Section, track: Track, window: Window) -> str:
     scales = section.at(np.array([track.position(x) for x in track.grid()]))[1]
     least, most = (latent_number(scale, window) for scale in (scales.min(), scales.max()))
     spread = f"σ = {least}" if least == most else f"σ from {least} to {most}"
     tail = f"σε, with {spread} ({section.model.link})."
     start, sign = latent_number(section.base, window), "−" if section.slope < 0 else "+"
-    size = slope_number(abs(section.slope), section, window)
+    size = number(abs(section.slope), _slope_decimals(section, window), trim=True)
     if not isinstance(section.model, ShapedRegression):
         return f"y* = {start} {sign} {size} × {shorten(track.name, 130)} + {tail}"
     if len(track.levels) == 2:
@@ -250,8 +320,12 @@ def _equation(section: Section, track: Track, window: Window) -> str:
     return f"y* = {start} + {tail}" if track.low == track.high else f"y* = the line + {tail}"
 
 
-def slope_number(slope: float, section: Section, window: Window) -> str:
-    """A slope, to the precision that shows in the picture."""
+def _slope_decimals(section: Section, window: Window) -> int:
+    """The precision of a slope that shows in the picture."""
     track = Track(section.predictor)
     run = 1 if isinstance(section.model, ShapedRegression) else track.high - track.low
-    return number(slope, decimals_for((window[1] - window[0]) / run), trim=True)
+    return decimals_for((window[1] - window[0]) / run)
+
+
+def _latent_decimals(value: float, window: Window) -> int:
+    return len(latent_number(value, window).partition(".")[2])

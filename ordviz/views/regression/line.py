@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ordviz.core.links import get_link
+from ordviz.drawing.chart import Chart
 from ordviz.drawing.steps import step_above, step_below, without_noise
-from ordviz.drawing.text import shorten
+from ordviz.drawing.text import tell_apart
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models.regression.model import Regression
@@ -23,6 +24,7 @@ from ordviz.views.regression.along import (
     held_values,
     value_control,
 )
+from ordviz.views.regression.levels import level_sizes, track_of
 from ordviz.views.regression.track import Track
 from ordviz.views.state import NOTHING, LineEdits, Model, State
 from ordviz.views.view import Options
@@ -31,6 +33,7 @@ from ordviz.views.wording import and_list
 FREE, NO_INTERCEPT, FIRST_THRESHOLD = IDENTIFICATIONS = ("free", "no intercept", "first threshold")
 MOST_PLACES = 6
 _MOST_IN_VIEW = 4  # held predictors; more are folded away
+_ORDER = "order of the levels"
 _PARTS = "intercept", "slopes", "spread", "scale_slopes", "thresholds", "link"
 
 
@@ -102,6 +105,33 @@ class LineView(Along[Options]):
     @property
     def about(self) -> Hashable:
         return self.predictor, self.model.link
+
+    @cached_property
+    def track(self) -> Track:
+        order = self.state.options.get((self.name, _ORDER, self.predictor))
+        found = track_of(self.model, self.predictor)
+        return Track(self.model.predictors[self.predictor], order) if order else found
+
+    def sizes(self, chart: Chart) -> dict[Any, int]:
+        """The people at each level, where the axis has the height to say."""
+        is_cramped = chart.room.is_tight and chart.boxes[self.panels[0]].height < 250
+        return {} if is_cramped else level_sizes(self.model, self.predictor)
+
+    @cached_property
+    def pinned(self) -> Self | None:
+        """A pin whose levels were in another order is put in the present one."""
+        pin = super().pinned
+        if pin is None or self.predictor is None or pin.predictor != self.predictor:
+            return pin
+        levels = self.track.levels
+        if pin.track.levels == levels:
+            return pin
+        if set(pin.track.levels) != set(levels) or pin.edits != LineEdits():
+            self.remark("The pin’s levels do not line up with these, so it is kept but not drawn.")
+            return None
+        options = FrozenMapping({**pin.state.options, (self.name, _ORDER, self.predictor): levels})
+        kept: Any = self.state.pin.views if self.state.pin else {}
+        return kept.setdefault((self.name, levels), type(self)(pin.state.but(options=options)))
 
     @property
     def _slot(self) -> Hashable:
@@ -198,19 +228,20 @@ class LineView(Along[Options]):
     def held_controls(self, held: dict[str, Any], folded: bool = False) -> list[Control]:
         """A control for each predictor that is held still."""
         fold = "Other predictors" if folded or len(held) > _MOST_IN_VIEW else ""
+        labels = tell_apart(tuple(self.model.predictors), 200, 13)
 
         def hold(name: str, value: Any) -> State:
             return self.state.but(at=FrozenMapping({**self.state.at, name: value}))
 
         return [
             value_control(
-                Track(found),
+                track_of(self.model, name, by_effect=False),
                 f"at-{i}",
-                shorten(name, 200, 13),
+                labels[i],
                 held[name],
                 partial(hold, name),
                 fold,
             )
-            for i, (name, found) in enumerate(self.model.predictors.items())
+            for i, name in enumerate(self.model.predictors)
             if name in held
         ]

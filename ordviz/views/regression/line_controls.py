@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from ordviz.drawing.steps import latent_step, round_step, without_noise
-from ordviz.drawing.text import shorten
 from ordviz.models.regression.shaped import ShapedRegression
 from ordviz.views.controls import MORE, Control, Slider
 from ordviz.views.regression.line import FIRST_THRESHOLD, FREE, NO_INTERCEPT, LineView, grips_of
@@ -19,7 +18,7 @@ def line_sliders(view: LineView[Any], fold: str = "") -> list[Control]:
     middle, is_shaped = grips_of(section, FREE).pivot, isinstance(view.line, ShapedRegression)
     near_value, far_value = (track.levels[int(x)] if track.levels else x for x in (middle, far))
     lever = float(section.terms(far)[0] - section.terms(pivot)[0])
-    place = f"at {shorten(track.write(near_value), 110, 13)}" if lever else ""
+    place = f"at {track.write(near_value)}" if lever else ""
     # Ten digits, so that a value that was set reads the same after the sums that place it.
     height, spread = (float(f"{x:.10g}") for x in section.at(middle))
 
@@ -38,7 +37,7 @@ def line_sliders(view: LineView[Any], fold: str = "") -> list[Control]:
         if not track.low <= pivot <= track.high:
             # Turning about a distant 0, most slopes would throw the line out of sight.
             ends = sorted((end - section.base) / lever for end in view.window)
-        rise = " to ".join(shorten(track.write(x), 80, 13) for x in (near_value, far_value))
+        rise = " to ".join(track.write(x, 86) for x in (near_value, far_value))
         name, aside = ("Rise", f"from {rise}") if is_shaped else ("Slope", "per unit")
         grid = *ends, round_step((ends[1] - ends[0]) / 140)
         sliders.append(slider("slope", name, "slope", section.slope, *grid, aside=aside))

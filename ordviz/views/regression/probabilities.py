@@ -1,5 +1,6 @@
 """The probabilities view: the chance of each answer along a predictor."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +9,14 @@ from typing import Any
 
 from ordviz.checks import one_of
 from ordviz.drawing.chart import Box, Chart, Room, number_axis
+from ordviz.drawing.layout import Part, between
 from ordviz.drawing.text import percent, text_width
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models import estimates
 from ordviz.views.controls import MORE, Choice, Control
 from ordviz.views.regression.along import (
+    answer_name,
     held_phrase,
     held_values,
     most_changed,
@@ -21,17 +24,18 @@ from ordviz.views.regression.along import (
     require_predictors,
     value_control,
 )
-from ordviz.views.regression.answers import name_answers, names_room
 from ordviz.views.regression.chances import draw_chances, draw_readout, is_dotted, label_values
+from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
+from ordviz.views.regression.frame import OVER_PLOT, Heading, Names, above_axis, plot_heights
+from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import LineView
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
-from ordviz.views.regression.track import Track, change_sentence
+from ordviz.views.regression.trends import change_sentence
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import State
-from ordviz.views.wording import percent_tick, quoted
+from ordviz.views.wording import percent_tick
 
-_HEIGHT = 340
 _FEW_CURVES = 6
 
 
@@ -57,6 +61,7 @@ class Probabilities(LineView[ProbabilitiesOptions]):
 
     name, title, own = "probabilities", "Chances of each answer", ProbabilitiesOptions
     contextual = ("place",)
+    panels = "chances", "changes"
 
     @classmethod
     def suits(cls, model: Any) -> bool:
@@ -74,9 +79,12 @@ class Probabilities(LineView[ProbabilitiesOptions]):
 
     @property
     def place(self) -> Any:
-        """By default the middle of a number's range, or the first level."""
+        """By default the middle of a number's range, or the first level with enough people."""
         if self.options.place is None:
-            return self.track.along(0 if is_dotted(self.track) else 0.5)
+            if not self.track.levels:
+                return self.track.along(0.5)
+            levels = sizeable(self.model, self.predictor, self.track.levels)
+            return levels[0 if is_dotted(self.track) else len(levels) // 2]
         return self.track.on_axis(self.options.place)
 
     @cached_property
@@ -114,52 +122,99 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         state = super().reset(home)
         return state.but(lines=self.state.lines) if self.is_fit else state
 
-    def draw(self, room: Room) -> Chart:
-        width = room.width
+    @cached_property
+    def drawn(self) -> Drawn:
         require_predictors(self.model, self.name)
-        model, is_fit, bands, chosen = self.value, self.is_fit, self.bands, self.options
-        averaged, cumulative, refit = chosen.others == "average", chosen.cumulative, chosen.refit
-        if (averaged or refit) and not is_fit:
+        chosen, span = self.options, merged_span(self.value, self.options.merge)
+        averaged = chosen.others == "average"
+        if (averaged or chosen.refit) and not self.is_fit:
             raise DataError('A stated regression has no data for others="average" or refit=True.')
-        track, place, held, span = (
-            self.track,
-            self.place,
-            self.held,
-            merged_span(model, chosen.merge),
-        )
-        drawn = drawn_curves(model, track, place, held, averaged, cumulative, span, refit)
-        here = drawn.values.index(place)
-        conditions = [f"with {held_phrase(model, held)}"] if held else []
-        if averaged:
+        how = averaged, chosen.cumulative, span, chosen.refit
+        return drawn_curves(self.value, self.track, self.place, self.held, *how, self.palette)
+
+    @property
+    def readout(self) -> dict[str, float]:
+        """The chance at the place that is read off, by the name of its curve."""
+        labels, shares = self.drawn.labels, self.drawn.shares[self.drawn.values.index(self.place)]
+        names = [f"{'≥ ' * self.options.cumulative}{label}" for label in labels]
+        return dict(zip(names, shares.tolist(), strict=True))
+
+    def sentences(self) -> tuple[str, str]:
+        drawn, chosen = self.drawn, self.options
+        conditions = [f"with {held_phrase(self.model, self.held)}"] if self.held else []
+        if chosen.others == "average":
             who = f"{MOST_ROWS:,} people drawn from" if drawn.sampled else "everyone in"
             conditions.append(f"averaged over {who} the data")
-        kind = "Bars" if is_dotted(track) else "Bands"
-        notes = [_merge_sentence(drawn, refit) if span else _trend(track, drawn, cumulative)]
+        notes = [_merge_sentence(drawn, chosen.refit) if chosen.merge else self._trend()]
         notes += [f"Shown {', '.join(conditions)}."] if conditions else []
-        notes += (
-            [f"{kind}: {estimates.percent(model.level)} intervals."] if bands and is_fit else []
-        )
-        chart = Chart(room, _headline(track, drawn, here, cumulative), " ".join(notes))
+        if self.bands and self.is_fit:
+            kind = "Bars" if is_dotted(self.track) else "Bands"
+            notes.append(f"{kind}: {estimates.percent(self.model.level)} intervals.")
+        headline = too_few(self.model, self.track, [self.place]) or self._headline()
+        return headline, " ".join(filter(None, notes))
 
-        names = [f"{label} or higher" if cumulative else label for label in drawn.labels]
-        if cumulative and (chart.narrow or max(text_width(name, 13) for name in names) > 130):
-            names = [f"≥ {label}" for label in drawn.labels]
-        names[-1] = drawn.labels[-1]
-        top = 1.0 if cumulative else ceiling(model, span, float(drawn.upper.max()))
-        title = "chance of this answer or a higher one" if cumulative else "chance of this answer"
-        box = Box(66, chart.top + 26, width - 66 - names_room(names, chart.narrow), _HEIGHT)
-        pad = box.width / len(track.levels) / 2 if track.levels else 0
-        y = number_axis(0, top, title, most=6, grid=True, label=percent_tick)
-        panel = chart.panel(box, track.axis(box.width, pad, pad), y)
-        draw_chances(panel, track, drawn, bands and is_fit)
-        draw_readout(panel, track, drawn, here, names)
+    def _headline(self) -> str:
+        labels, shares = self.drawn.labels, self.drawn.shares[self.drawn.values.index(self.place)]
+        where, fitted = f"At {self.track.phrase(self.place)} the", "fitted " * self.is_fit
+        if self.options.cumulative:
+            k = len(shares) // 2
+            return f"{where} {fitted}chance of {or_higher(labels, k)} is {percent(shares[k])}."
+        k = int(shares.argmax())
+        name, share = answer_name(labels, k), percent(shares[k])
+        return f"{where} likeliest answer is {name} ({fitted}{share})."
+
+    def _trend(self) -> str:
+        drawn = self.drawn
+        values = sizeable(self.model, self.predictor, drawn.values, least=2)
+        if too_few(self.model, self.track, values):
+            return ""
+        wanted = set(values)
+        shares = drawn.shares[[value in wanted for value in drawn.values]]
+        k = most_changed(shares.max(axis=0) - shares.min(axis=0))
+        what = (or_higher if self.options.cumulative else answer_name)(drawn.labels, k)
+        ends = values[0], values[-1]
+        return change_sentence(self.track, ends, what, shares[:, k].tolist(), self.is_fit)
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        controls = "place", "at", "predictor", "cumulative", "merge", "slope", "thresholds"
+        heights = between(*plot_heights(room))
+        chances = Part("chances", self.title, self._draw, heights, controls=controls)
+        if self.pinned is None:
+            return [[chances]]
+        before = self.pinned.readout
+        figures = [
+            Figure.of_share(name, before.get(name, math.nan), share)
+            for name, share in self.readout.items()
+        ]
+        return [[chances], [changes_part(room, figures, controls[:2])]]
+
+    def _draw(self, chart: Chart, box: Box) -> None:
+        drawn, track, cumulative = self.drawn, self.track, self.options.cumulative
+        title = "Fitted chances" if self.is_fit else "Chances"
+        if not chart.narrow:
+            title += " of each answer" + " or a higher one" * cumulative
+        area = Heading(title, head_count(self.model)).write(chart, box)
+        labels = [f"{label} or higher" if cumulative else label for label in drawn.labels]
+        if cumulative and (chart.narrow or max(text_width(x, 13) for x in labels) > 130):
+            labels = [f"≥ {label}" for label in drawn.labels]
+        labels[-1] = drawn.labels[-1]
+        names, top = Names(labels, drawn.colors, area), 1.0
+        if not cumulative:
+            span, needed = merged_span(self.value, self.options.merge), float(drawn.upper.max())
+            top = chart.shared("chance", ceiling(self.value, span, needed, chart.room.is_still))
+        plot = names.rest.inset(left=58)
+        pad = plot.width / len(track.levels) / 2 if track.levels else 0
+        x = track.axis(plot.width, pad, pad, self.sizes(chart))
+        plot = above_axis(plot, x).inset(top=8 if track.levels and x.ticks else OVER_PLOT)
+        title, most = "cumulative chance" if cumulative else "chance", 6 if plot.height > 110 else 3
+        y = number_axis(0, top, title, most=most, grid=True, label=percent_tick)
+        panel, here = chart.panel(plot, x, y), drawn.values.index(self.place)
+        draw_chances(panel, track, drawn, self.bands and self.is_fit)
+        draw_readout(panel, track, drawn, here, labels)
         # Many curves cross too often for more than the likeliest to be told apart.
-        label_values(
-            panel, track, drawn, here, 14 if cumulative or len(names) <= _FEW_CURVES else 1
-        )
-        ends = [panel.pixel(0, share)[1] for share in drawn.shares[-1].tolist()]
-        name_answers(chart, box, names, ends, drawn.colors)
-        return chart
+        most = 14 if cumulative or len(labels) <= _FEW_CURVES else 1
+        label_values(panel, track, drawn, here, most)
+        names.write(chart, plot, [panel.pixel(0, share)[1] for share in drawn.shares[-1].tolist()])
 
     def offer(self) -> list[Control]:
         kinds = {"each answer": False, "each answer or higher": True}
@@ -191,23 +246,6 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         return [Choice("merge", "Merge two answers", merge, remerge, options)] * (
             len(categories) > 2
         )
-
-
-def _headline(track: Track, drawn: Drawn, here: int, cumulative: bool) -> str:
-    shares, where = drawn.shares[here], track.phrase(drawn.values[here])
-    k = len(shares) // 2 if cumulative else int(shares.argmax())
-    if not cumulative:
-        return (
-            f"At {where} the likeliest answer is {quoted(drawn.labels[k])} ({percent(shares[k])})."
-        )
-    return f"At {where} the chance of {or_higher(drawn.labels, k)} is {percent(shares[k])}."
-
-
-def _trend(track: Track, drawn: Drawn, cumulative: bool) -> str:
-    k = most_changed(drawn.shares[-1] - drawn.shares[0])
-    what = or_higher(drawn.labels, k) if cumulative else quoted(drawn.labels[k])
-    ends = drawn.values[0], drawn.values[-1]
-    return change_sentence(track, ends, what, drawn.shares[:, k].tolist())
 
 
 def _merge_sentence(drawn: Drawn, refit: bool) -> str:

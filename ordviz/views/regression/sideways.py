@@ -1,6 +1,6 @@
 """The latent view's panel: error curves that stand sideways on a line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,42 +8,44 @@ import numpy as np
 from ordviz.core.arrays import Floats
 from ordviz.core.links import get_link
 from ordviz.drawing.annotations import label_cuts
-from ordviz.drawing.chart import Axis, Box, Chart, Panel, side_title_offset
+from ordviz.drawing.chart import Box, Chart, Panel, number_axis, side_title_offset
 from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line, Text
 from ordviz.drawing.spacing import spread_out, thin_out
-from ordviz.drawing.text import number, percent, shorten, text_width
+from ordviz.drawing.text import number, percent, text_width
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
 from ordviz.views.checks import Window
-from ordviz.views.regression.along import (
-    FEW_LEVELS,
-)
-from ordviz.views.regression.answers import LINE, name_answers, names_room
-from ordviz.views.regression.line import (
-    FREE,
-    grips_of,
-)
+from ordviz.views.regression.frame import LINE, OVER_PLOT, Names, above_axis
+from ordviz.views.regression.levels import FEW_LEVELS
+from ordviz.views.regression.line import FREE, grips_of
 from ordviz.views.regression.track import Track
 from ordviz.views.wording import latent_number, latent_tip_number
 
-_HEIGHT = 350
 _STRIP = 10  # pixels for the band of the answers' colours at the right
 _SHARE_ROOM = 38  # pixels to the left of a curve, for its percentages
 _STEPS = np.sinh(np.linspace(-1, 1, 45) * 2.0) * 1.25  # in SDs, closest where a curve bends most
 
 
 def latent_panel(
-    chart: Chart, value: StatedRegression, track: Track, y: Axis, curves: int
+    chart: Chart,
+    area: Box,
+    track: Track,
+    window: Window,
+    title: str,
+    curves: int,
+    sizes: Mapping[Any, int],
 ) -> tuple[Panel, float]:
     """The panel, and how many pixels a curve may stand out from its baseline."""
-    left = max(side_title_offset(y) + 12, 58)
-    width = chart.width - left - names_room(value.categories, chart.narrow)
+    y = number_axis(*window, title, most=min(max(int((area.height - 70) / 24), 4), 10))
+    plot = area.inset(left=side_title_offset(y) + 8)
     reserved = _STRIP + (4 if chart.narrow else 46)
-    slot = (width - reserved) / (len(track.levels) if stand_still(track) else max(curves, 3) + 0.7)
-    depth = min(max(slot - _SHARE_ROOM - 6, 18), 150)
+    slots = len(track.levels) if stand_still(track) else max(curves, 3) + 0.7
+    slot = (plot.width - reserved) / slots
+    depth = min(max(slot - _SHARE_ROOM - 6, 0.5 * slot), 150)
     before = max((slot - depth) / 2, _SHARE_ROOM)
-    x = track.axis(width, before, max(slot - before, depth) + reserved)
-    return chart.panel(Box(left, chart.top + 26, width, _HEIGHT), x, y), depth
+    x = track.axis(plot.width, before, max(slot - before, depth) + reserved, sizes)
+    plot = above_axis(plot, x).inset(top=8 if track.levels and x.ticks else OVER_PLOT)
+    return chart.panel(plot, x, y), depth
 
 
 def stand_still(track: Track) -> bool:
@@ -52,7 +54,7 @@ def stand_still(track: Track) -> bool:
 
 
 def draw_people(
-    panel: Panel, section: Section, track: Track, colors: list[str], points: int, seed: int
+    panel: Panel, section: Section, track: Track, colors: Sequence[str], points: int, seed: int
 ) -> None:
     # The same draws for any model, so that each person moves with the line and does not flicker.
     along, chance = np.random.default_rng(seed).uniform(1e-12, 1, (points, 2)).T
@@ -73,12 +75,13 @@ def draw_people(
 
 
 def draw_curves(
+    chart: Chart,
     panel: Panel,
     section: Section,
     track: Track,
     places: list[Any],
     shares: Floats,
-    colors: list[str],
+    colors: Sequence[str],
     depth: float,
     opacity: float,
 ) -> float:
@@ -89,7 +92,7 @@ def draw_curves(
     locations, scales = section.at(np.array(positions, dtype=float))
     # The scale holds still until a curve would outgrow its room; then all shrink together.
     tallest = max(2.9 / (high - low), float(link.pdf(np.zeros(1))[0]) / scales.min())
-    run = depth / panel.x_scale / tallest
+    run = 1 / chart.shared(("density", track.name, panel.y.title), tallest * panel.x_scale / depth)
     for place, base, location, scale, own in zip(
         places, positions, locations, scales, shares.tolist(), strict=True
     ):
@@ -113,10 +116,10 @@ def draw_curves(
 
 
 def draw_thresholds(
-    chart: Chart, panel: Panel, value: StatedRegression, colors: list[str], window: Window
+    chart: Chart, panel: Panel, value: StatedRegression, names: Names, window: Window
 ) -> None:
     """The lines, their values, and the answers that lie between them."""
-    start, end = panel.x.start, panel.x.end
+    start, end, colors = panel.x.start, panel.x.end, names.colors
     strip = end - _STRIP / panel.x_scale
     edges = [window[0], *np.clip(value.thresholds, *window).tolist(), window[1]]
     for k, color in enumerate(colors):
@@ -131,12 +134,20 @@ def draw_thresholds(
             Handle(f"thresholds-{k}", middle, cut, along="y", reach=(start, end), shape="diamond"),
         )
     inside = [cut for _, cut in seen if window[0] <= cut <= window[1] and not chart.narrow]
-    for i in thin_out([cut * panel.y_scale for cut in inside], [LINE] * len(inside)):
-        label = latent_number(inside[i], window)
-        if text_width(label, 13) <= 44:
-            panel.add(Text(strip, inside[i], label, "muted", 13, "right", dx=-5, dy=-8, halo=True))
+    _label_thresholds(panel, strip, inside, window)
     heights = [panel.pixel(0, (edges[k] + edges[k + 1]) / 2)[1] for k in range(len(colors))]
-    name_answers(chart, panel.box, value.categories, heights, colors)
+    names.write(chart, panel.box, heights)
+
+
+def _label_thresholds(panel: Panel, x: float, cuts: list[float], window: Window) -> None:
+    """Each value over its line. Close ones stand aside for each other, while there is room."""
+    low, high = (end * panel.y_scale for end in window)
+    wanted, sizes = [cut * panel.y_scale + 8 for cut in cuts], [LINE - 1] * len(cuts)
+    kept = range(len(cuts)) if sum(sizes) <= high - low else thin_out(wanted, sizes)
+    centres = spread_out([wanted[i] for i in kept], sizes[: len(kept)], low, high + 4)
+    for i, y in zip(kept, centres, strict=True):
+        if text_width(label := latent_number(cuts[i], window), 13) <= 44:
+            panel.add(Text(x, y / panel.y_scale, label, "muted", 13, "right", dx=-5, halo=True))
 
 
 def draw_line(panel: Panel, section: Section, track: Track, identification: str) -> None:
@@ -159,8 +170,9 @@ def label_shares(panel: Panel, section: Section, positions: Floats, shares: Floa
     middles = link.quantile(np.clip(shares.cumsum(axis=1) - shares / 2, 1e-9, 1 - 1e-9))
     heights = (locations[:, None] + scales[:, None] * middles) * panel.y_scale
     low, high = panel.y.start * panel.y_scale, panel.y.end * panel.y_scale
+    most = min(int(panel.box.height // LINE), 14)
     for i in thin_out((positions * panel.x_scale).tolist(), [_SHARE_ROOM] * len(positions)):
-        shown = [k for k in np.sort(shares[i].argsort()[-14:]).tolist() if shares[i, k] >= 0.005]
+        shown = [k for k in np.sort(shares[i].argsort()[-most:]).tolist() if shares[i, k] >= 0.005]
         centres = spread_out(heights[i, shown].tolist(), [LINE] * len(shown), low, high)
         for k, y in zip(shown, centres, strict=True):
             place, label = (positions[i], y / panel.y_scale), percent(shares[i, k])
@@ -183,6 +195,6 @@ def add_curve_grips(
     panel.add(Handle("spread", x, location + scale * z, "ink", "y", gain, shape="square"))
     if track.levels and panel.x.ticks:
         return
-    label_cuts(panel, positions, [shorten(track.write(place), 88, 13) for place in places], -17)
+    label_cuts(panel, positions, [track.write(place, 94) for place in places], -16)
     if not track.levels:
         panel.add(*(Handle(f"places-{i}", x, panel.y.end) for i, x in enumerate(positions)))

@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ordviz.checks import one_of
 from ordviz.core.links import LINKS
-from ordviz.drawing.chart import MARGIN, Axis, Box, Chart, Panel, Room, number_axis
+from ordviz.drawing.chart import Axis, Box, Chart, Panel, Room, most_ticks, number_axis
+from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Bar, Dots, Line, Text
-from ordviz.drawing.text import number, percent, shorten
+from ordviz.drawing.text import number, percent, shorten, text_width
 from ordviz.errors import DataError
 from ordviz.models import estimates
 from ordviz.models.regression.model import Regression
 from ordviz.views.controls import Choice, Control, by_label, swapped_in
 from ordviz.views.memory import remembered
-from ordviz.views.regression.along import Along, require_estimates, track_of, value_menu
+from ordviz.views.regression.along import Along, require_estimates, value_menu
+from ordviz.views.regression.changes import Figure, changes_part
+from ordviz.views.regression.frame import Heading, above_axis
+from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
 from ordviz.views.regression.track import Track
 from ordviz.views.scenario.controls import SIDES
 from ordviz.views.state import State
@@ -30,15 +34,42 @@ METHODS = {
     "latent": "on the hidden scale, people otherwise alike",
     "approximate": "on the hidden scale, from the coefficient",
 }
-_ROW = 18
-_BLOCK = len(LINKS) + 1.4  # rows for each method, with its heading
+_LEAST_ROW, _BEST_ROW = 14.5, 19
+_AXIS = 42
+
+
+class Block(NamedTuple):
+    """A heading, and under it a row for each (method, link) by its label."""
+
+    name: str
+    meaning: str
+    rows: dict[str, tuple[str, str]]
+
+
+_EVERY = [
+    Block(method.capitalize(), meaning, {link: (method, link) for link in LINKS})
+    for method, meaning in METHODS.items()
+]
+_ALL_LINES = len(METHODS) * (1 + len(LINKS))
+
+
+def _nearest(method: str, link: str) -> list[Block]:
+    """For a low page: only the figures that differ from the chosen one in method, or in link."""
+    others = {other: (method, other) for other in LINKS if other != link}
+    return [
+        Block("Each method", f"with {link}", {name: (name, link) for name in METHODS}),
+        Block("Other links", method, others),
+    ]
 
 
 @remembered
 def _telling_pair(model: Regression, predictor: str) -> tuple[Any, Any]:
     """The highest level over the lowest, or two round values, the likelier winner first."""
     track = track_of(model, predictor)
-    values = list(track.levels) or [track.along(0.25), track.along(0.75)]
+    values = sizeable(model, predictor, track.levels, least=2) or [
+        track.along(0.25),
+        track.along(0.75),
+    ]
     typical = {name: found.typical for name, found in model.predictors.items()}
     order = model.latent(typical | {track.name: values})["mean"].to_numpy().argsort(kind="stable")
     return values[order[-1]], values[order[0]]
@@ -65,6 +96,7 @@ class Superiority(Along[SuperiorityOptions]):
 
     name, title, own = "superiority", "Who is higher", SuperiorityOptions
     contextual = ("pair",)
+    panels = "methods", "changes"
 
     @classmethod
     def suits(cls, model: Any) -> bool:
@@ -79,42 +111,65 @@ class Superiority(Along[SuperiorityOptions]):
             raise DataError(f"pair must be two different values of {self.predictor}, not {pair!r}.")
         return values
 
-    def draw(self, room: Room) -> Chart:
-        width = room.width
-        require_estimates(self.model, self.name)
-        model, predictor, track, values = self.model, self.predictor, self.track, list(self.pair)
-        table = _table(model, predictor, *values)
-        chosen = self.options.method, model.link
-        chart = Chart(room, *_sentences(model, track, values, table, chosen))
+    @property
+    def table(self) -> pd.DataFrame:
+        return _table(self.model, self.predictor, *self.pair)
 
-        low, high = min(table["lower"].min(), 0.5), max(table["upper"].max(), 0.5)
+    @property
+    def chosen(self) -> tuple[str, str]:
+        return self.options.method, self.model.link
+
+    def sentences(self) -> tuple[str, str]:
+        require_estimates(self.model, self.name)
+        headline, detail = _sentences(self.model, self.track, self.pair, self.table, self.chosen)
+        return too_few(self.model, self.track, self.pair) or headline, detail
+
+    def parts(self, room: Room) -> list[list[Part]]:
+        def heights(width: float) -> Heights:
+            around = self._heading(width).height(width) + _AXIS
+            whole = around + _ALL_LINES * _LEAST_ROW
+            return 200 if room.is_tight else whole, around + _ALL_LINES * _BEST_ROW
+
+        controls = "pair", "method", "predictor", "link"
+        methods = Part("methods", "By method and link", self._draw, heights, controls=controls)
+        if self.pinned is None:
+            return [[methods]]
+        then, now = (v.table["estimate"].xs(v.model.link, level=1) for v in (self.pinned, self))
+        figures = [Figure.of_share(x.capitalize(), then[x], now[x], 1) for x in METHODS]
+        return [[methods], [changes_part(room, figures, controls)]]
+
+    def _heading(self, width: float) -> Heading:
+        title = " over ".join(self.track.write(x, min(width / 2 - 32, 200)) for x in self.pair)
+        return Heading(title, head_count(self.model, self.predictor, self.pair))
+
+    def _draw(self, chart: Chart, box: Box) -> None:
+        area, table = self._heading(box.width).write(chart, box), self.table
+        is_whole = area.height - _AXIS >= _ALL_LINES * _LEAST_ROW - 1
+        blocks = _EVERY if is_whole else _nearest(*self.chosen)
+        low = min(-chart.shared("least win", -table["lower"].min()), 0.5)
+        high = max(chart.shared("most win", table["upper"].max()), 0.5)
         pad = max(0.08 * (high - low), 1e-4)
-        right = 58 if chart.narrow else 178
-        box = Box(70, chart.top + 20, width - 70 - right, _ROW * _BLOCK * len(METHODS))
-        versus = " over ".join(
-            shorten(track.write(value), box.width / 2 - 70, 13) for value in values
-        )
-        x = number_axis(
-            max(low - pad, 0.0),
-            min(high + pad, 1.0),
-            f"win probability of {versus}",
-            most=5 if chart.narrow else 7,
-            label=percent_tick,
-        )
-        ticks = tuple(
-            (block * _BLOCK + 1.4 + at, link)
-            for block, name in enumerate(METHODS)
-            for at, link in enumerate(LINKS)
-            if table["estimate"][name].notna().any()
-        )
-        panel = chart.panel(box, x, Axis(_BLOCK * len(METHODS) - 0.3, -0.3, ticks, line=False))
-        panel.add(
-            Line(0.5, [panel.y.start, panel.y.end], "ink", 1.3, dashed=True, scaffold=True),
-            Text(panel.inside(0.5, 100), panel.y.end, "50%: no edge", "muted", 13, dy=-11),
-        )
-        for block, name in enumerate(METHODS):
-            _method_rows(chart, panel, block * _BLOCK, name, table.loc[name], chosen)
-        return chart
+        ends = max(low - pad, 0.0), min(high + pad, 1.0)
+        left = max(text_width(label, 13) for block in blocks for label in block.rows) + 12
+        plot = area.inset(left=left, right=52 if chart.narrow else 172)
+        most = most_ticks(100 * ends[0], 100 * ends[1], plot.width, gap=26)
+        x = number_axis(*ends, "win probability; 50%: no edge", most=most, label=percent_tick)
+        rows, ticks = [], []
+        for block in blocks:
+            rows.append(block.name)
+            if is_whole and table["estimate"][block.name.lower()].isna().all():
+                rows += [""] * len(block.rows)
+                continue
+            ticks += enumerate(block.rows, len(rows))
+            rows += map(" ".join, block.rows.values())
+        y = Axis(len(rows) - 0.5, -0.5, tuple(ticks), line=False)
+        panel = chart.panel(above_axis(plot, x), x, y, rows=rows)
+        panel.add(Line(0.5, [y.start, y.end], "ink", 1.3, dashed=True, scaffold=True))
+        if not is_whole:
+            hidden = f"{len(table) - len(ticks)} more not shown"
+            blocks[1] = blocks[1]._replace(meaning=f"{blocks[1].meaning}; {hidden}")
+        for block in blocks:
+            _draw_block(chart, area, panel, block, table, self.chosen)
 
     def offer(self) -> list[Control]:
         def choose(side: int, value: Any) -> State:
@@ -130,53 +185,66 @@ class Superiority(Along[SuperiorityOptions]):
 
 
 def _sentences(
-    model: Regression, track: Track, pair: list[Any], table: pd.DataFrame, chosen: tuple[str, str]
+    model: Regression,
+    track: Track,
+    pair: Sequence[Any],
+    table: pd.DataFrame,
+    chosen: tuple[str, str],
 ) -> tuple[str, str]:
     row, (method, link) = table.loc[chosen], chosen
     if np.isnan(row["estimate"]):
         return f"The {method} method cannot be used for this fit.", row["note"]
     headline = (
-        f"{percent(row['estimate'])} of the time, a person with {track.phrase(pair[0])} is above "
+        f"{percent(row['estimate'], 1)} of the time, a person with {track.phrase(pair[0])} is above "
         f"one with {track.phrase(pair[1])}."
     )
     ties = ", and a tie counts half" if method in ("exact", "pooled") else ""
     spread = 100 * (table["estimate"][method].max() - table["estimate"][method].min())
     return headline, (
-        f"That is {METHODS[method]}{ties} ({link}; {estimates.percent(model.level)} interval "
+        f"That is fitted {METHODS[method]}{ties} ({link}; {estimates.percent(model.level)} interval "
         f"{percent(row['lower'], 1)} to {percent(row['upper'], 1)}). "
         f"The links differ by {number(spread, 1)} percentage points."
     )
 
 
-def _method_rows(
-    chart: Chart, panel: Panel, top: float, method: str, rows: pd.DataFrame, chosen: tuple[str, str]
+def _draw_block(
+    chart: Chart,
+    area: Box,
+    panel: Panel,
+    block: Block,
+    table: pd.DataFrame,
+    chosen: tuple[str, str],
 ) -> None:
     # Text hangs from the panel's edges, so that it keeps its distance on axes of any size.
-    left, y = panel.pixel(panel.x.start, top + 0.35)
-    offset = 100 if method == "approximate" else 60
-    meaning = shorten(METHODS[method], chart.width - offset - 2 * MARGIN, 13)
+    top, half = panel.rows.index(block.name), min(-panel.y_scale / 2, 11)
+    left, y = panel.pixel(panel.x.start, top)
+    name, meaning = block.name, block.meaning
+    offset = text_width(name, 13, True) + 12
+    if text_width(meaning, 12) > area.width - offset:
+        meaning = shorten(meaning.rpartition("; ")[2], area.width - offset, 12)
+    pick = ("method", name.lower()) if name.lower() in METHODS else None
     chart.notes += [
-        Bar(MARGIN - 4, chart.width - MARGIN + 4, y - 9, y + 9, "wash", pick=("method", method)),
-        Text(left, y, method.capitalize(), align="left", bold=True, dx=MARGIN - left),
-        Text(left, y, meaning, "muted", 13, "left", dx=MARGIN + offset - left),
+        Bar(area.left, area.right, y - half, y + half, "wash", pick=pick),
+        Text(left, y, name, size=13, align="left", bold=True, dx=area.left + 3 - left),
+        Text(left, y, meaning, "muted", 12, "left", dx=area.left + offset - left),
     ]
-    if rows["estimate"].isna().all():
-        box = Box(MARGIN, y + 16, chart.width - 2 * MARGIN, 3.8 * _ROW)
-        chart.notes.append(Bar(box.left, box.right, y + 9, box.bottom, "paper"))
-        chart.write(rows["note"].iloc[0], box, size=13, color="muted")
+    if not panel.rows[top + 1]:
+        box = Box(area.left, y + half + 2, area.width, -len(block.rows) * panel.y_scale - 2)
+        chart.notes.append(Bar(box.left, box.right, y + half, box.bottom, "paper"))
+        chart.write(table["note"][name.lower()].iloc[0], box, size=13, color="muted")
         return
-    for at, (link, row) in enumerate(rows.iterrows()):
-        y, is_chosen = top + 1.4 + at, (method, link) == chosen
+    for y, (method, link) in enumerate(block.rows.values(), top + 1):
+        row, is_chosen = table.loc[method, link], (method, link) == chosen
         color = "red" if is_chosen else "ink" if link == chosen[1] else "muted"
-        text, tip = "no fit", row["note"]
+        text, tip = "none", row["note"]
         if not np.isnan(row["estimate"]):
             estimate, lower, upper = (float(row[part]) for part in ("estimate", "lower", "upper"))
             text = percent(estimate, 1)
             text += "" if chart.narrow else f"  ({percent(lower, 1)} to {percent(upper, 1)})"
             exact = (number(value, 4) for value in (estimate, lower, upper))
             tip = "{}, {}: {} ({} to {})".format(method.capitalize(), link, *exact)
-            panel.add(Line([lower, upper], y, color, 2.5), Dots(estimate, y, color, 4.5))
+            panel.add(Line([lower, upper], y, color, 2.5), Dots(estimate, float(y), color, 4.5))
         ends = panel.x.start, panel.x.end
         panel.add(Bar(*ends, y - 0.5, y + 0.5, "none", tip=tip, pick=("method", method)))
-        beyond = chart.width - MARGIN - panel.box.right
+        beyond = area.right - panel.box.right
         panel.add(Text(panel.x.end, y, text, color, 13, "right", is_chosen, dx=beyond))

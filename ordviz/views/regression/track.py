@@ -1,8 +1,8 @@
 """A predictor as something to move along: its stops, its axis, and how its values are written."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any
 
@@ -14,8 +14,8 @@ from ordviz.drawing.steps import round_step, without_noise
 from ordviz.drawing.text import (
     decimals_for,
     number,
-    percent,
     shorten,
+    tell_apart,
     text_width,
     wrap_label,
 )
@@ -32,6 +32,10 @@ class Track:
         ends = None if self.levels else predictor.range
         self.low: float = ends[0] if ends else 0
         self.high: float = ends[1] if ends else len(self.levels) - 1
+
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        return tuple(map(str, self.levels))
 
     @cached_property
     def step(self) -> float:
@@ -88,16 +92,19 @@ class Track:
     def position(self, value: Any) -> float:
         return self.levels.index(value) if self.levels else value
 
-    def write(self, value: Any) -> str:
+    def write(self, value: Any, room: float = 110) -> str:
+        """A level is cut to so many pixels, but never to the same as another."""
         if self.levels:
-            return shorten(value, 110)
+            return tell_apart(self._labels, room)[self.levels.index(value)]
         text = number(value, decimals_for(2 * (self.high - self.low)), trim=True)
         return text.replace(",", "") if abs(value) < 10_000 else text  # years take no comma
 
     def phrase(self, value: Any) -> str:
         return f"{shorten(self.name, 130)} = {self.write(value)}"
 
-    def axis(self, width: float, before: float, after: float) -> Axis:
+    def axis(
+        self, width: float, before: float, after: float, sizes: Mapping[Any, int] | None = None
+    ) -> Axis:
         """An axis that leaves so many pixels before the first value and after the last."""
         unit = (self.high - self.low) / max(width - before - after, 1) or 1 / width
         title = shorten(self.name, width, TICK_SIZE)
@@ -105,26 +112,26 @@ class Track:
         if not self.levels:
             found = number_axis(self.low, self.high, most=10 if width > 400 else 6).ticks
             ticks = [(at, self.write(at)) for at, _ in found]
-            sizes = [max(text_width(label, TICK_SIZE) for _, label in ticks) + 12] * len(ticks)
-            ticks = [ticks[i] for i in thin_out([at / unit for at, _ in ticks], sizes)]
+            widths = [max(text_width(label, TICK_SIZE) for _, label in ticks) + 12] * len(ticks)
+            ticks = [ticks[i] for i in thin_out([at / unit for at, _ in ticks], widths)]
         elif (room := min(1 / unit - 5, 2 * before + 70)) >= _LEAST_LABEL_ROOM:
-            ticks = [
-                (at, "\n".join(wrap_label(level, room, 2, TICK_SIZE)))
-                for at, level in enumerate(self.levels)
-            ]
+            lines = wrapped_apart(self._labels, room, 2)
+            counts = [f"n = {sizes[level]:,}" for level in self.levels] if sizes else []
+            if counts and max(text_width(count, TICK_SIZE) for count in counts) <= room:
+                lines = tuple((*own, count) for own, count in zip(lines, counts, strict=True))
+            ticks = [(at, "\n".join(own)) for at, own in enumerate(lines)]
         else:
-            title += f" ({len(self.levels)} levels)"
+            count = f" ({len(self.levels)} levels)"
+            title = shorten(self.name, width - text_width(count, TICK_SIZE), TICK_SIZE) + count
         start = self.low - before * unit
         return Axis(start, start + width * unit, tuple(ticks), title)
 
 
-def change_sentence(track: Track, ends: Sequence[Any], what: str, shares: Sequence[float]) -> str:
-    """How the chance of `what` differs between two values. `shares` runs from one to the other."""
-    first, *between, last = map(percent, shares)
-    change = f"{'rises' if shares[-1] > shares[0] else 'falls'} from {first} to {last}"
-    if first == last:
-        change = f"{'stays at' if set(between) <= {first} else 'starts and ends at'} {first}"
-    start = f"From {track.phrase(ends[0])} to {track.write(ends[1])},"
-    # Long labels leave no room for the words that can be spared.
-    is_short = text_width(start + what, 18, bold=True) < 400
-    return f"{start} {'the chance of ' * is_short}{what} {change}."
+@lru_cache(maxsize=64)
+def wrapped_apart(labels: tuple[str, ...], width: float, most: int) -> tuple[tuple[str, ...], ...]:
+    """Each label on at most so many lines, and no two cut alike."""
+    for shorter in (labels, tell_apart(labels, 0.8 * most * width, TICK_SIZE)):
+        lines = tuple(wrap_label(label, width, most, TICK_SIZE) for label in shorter)
+        if len(set(lines)) == len(lines):
+            return lines
+    return tuple((label,) for label in tell_apart(labels, width, TICK_SIZE))

@@ -1,0 +1,184 @@
+"""The effects view's list of coefficients, each with its interval."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ordviz.drawing.chart import Axis, Box, Chart, Room, most_ticks, number_axis
+from ordviz.drawing.layout import Heights
+from ordviz.drawing.marks import Bar, Dots, Line, Symbol, Text
+from ordviz.drawing.text import number, shorten, tell_apart, text_width
+from ordviz.models.estimates import percent
+from ordviz.models.regression.model import Regression
+from ordviz.models.regression.terms import Coefficient, named_coefficients
+from ordviz.views.memory import remembered
+from ordviz.views.regression.changes import Figure
+from ordviz.views.regression.frame import Heading
+from ordviz.views.regression.levels import head_count, track_of
+from ordviz.views.regression.track import Track
+from ordviz.views.scenario.changes import Change
+
+_LEAST_ROW, _BEST_ROW, _MOST_ROW = 16, 23, 44
+_AXIS = 26
+_MOST_CHANGES = 12
+
+
+def decimals_of(size: float, digits: int) -> int:
+    """The decimals that show a number of this size to so many digits."""
+    return min(max(digits - 1 - math.floor(math.log10(size)), 0), 9) if size > 0 else 1
+
+
+def padded(lower: float, upper: float, share: float) -> tuple[float, float]:
+    """Ends that hold 0 and both values, with room to spare."""
+    low, high = min(lower, 0.0), max(upper, 0.0)
+    pad = share * (high - low) or 1.0
+    return low - pad, high + pad
+
+
+@remembered
+def _coefficients(model: Regression) -> list[Coefficient]:
+    """In the formula's order, and within a term in the natural order of its levels."""
+    rows, terms = named_coefficients(model), {}
+    tracks = {name: track_of(model, name, by_effect=False) for name in model.predictors}
+    for at, row in enumerate(rows):
+        terms[row.name, row.in_scale] = at
+        if at and _kind(rows[at - 1]) == _kind(row) and row.levels:
+            terms[row.name, row.in_scale] = terms[rows[at - 1].name, row.in_scale]
+
+    def place(row: Coefficient) -> tuple[float, ...]:
+        levels = (tracks[name].position(level) for name, level in row.levels.items())
+        return terms[row.name, row.in_scale], *levels
+
+    return sorted(rows, key=place)
+
+
+def _kind(row: Coefficient) -> tuple[Any, ...]:
+    return row.in_scale, row.predictors, tuple(row.levels)
+
+
+class Forest:
+    """A fit's coefficients, among which those of one predictor, or of one level, are chosen."""
+
+    def __init__(self, model: Regression, predictor: str, contrast: Any) -> None:
+        self.model, self.predictor, self.contrast = model, predictor, contrast
+        self.every = _coefficients(model)
+        self.ranked = sorted(self.every, key=lambda row: (not self.is_chosen(row), row.p))
+
+    def is_chosen(self, row: Coefficient) -> bool:
+        level = row.levels.get(self.predictor, self.contrast)
+        return self.predictor in row.predictors and level == self.contrast
+
+    def rows(self, most: int) -> list[Coefficient]:
+        """The chosen and then the clearest, in their own order."""
+        kept = set(map(id, self.ranked[:most]))
+        return [row for row in self.every if id(row) in kept]
+
+    def sentences(self) -> tuple[str, str]:
+        chosen, level = [x for x in self.every if self.is_chosen(x)], percent(self.model.level)
+        meaning = "A coefficient above 0 moves people towards the higher answers"
+        if len(chosen) != 1 or chosen[0].in_scale:
+            count = f"{len(chosen)} coefficient{'s' * (len(chosen) != 1)}"
+            headline = f"{shorten(self.predictor, 200)} acts through the {count} in red."
+            return headline, f"{meaning}, or spreads them out if it is drawn as a diamond."
+        estimate, lower, upper = _written(chosen[0])
+        name = _labels([row.label for row in self.every], 260)[self.every.index(chosen[0])]
+        return f"The coefficient of {name} is {estimate}.", (
+            f"Its {level} interval is {lower} to {upper}. {meaning}."
+        )
+
+    def figures(self, pin: "Forest") -> list[Figure]:
+        before = {row.label: row.estimate for row in pin.every}
+        return [
+            Figure(
+                row.label,
+                Change(before.get(row.label, math.nan), row.estimate, _decimals(row)),
+                partial(number, decimals=_decimals(row)),
+            )
+            for row in self.rows(_MOST_CHANGES)
+        ]
+
+    def fitted_to(
+        self, room: Room, most: int, has_sizes: bool
+    ) -> tuple[Callable[[Chart, Box], None], Callable[[float], Heights]]:
+        """The `draw` and `heights` of a part with at most so many rows."""
+        count = min(len(self.every), most)
+
+        def heights(width: float) -> Heights:
+            around = self._heading(count, width, has_sizes).height(width) + _AXIS
+            least = min(count, 3) if room.is_tight else count
+            return around + _LEAST_ROW * least, around + _BEST_ROW * count
+
+        def draw(chart: Chart, box: Box) -> None:
+            rows = count
+            while rows > 1 and box.height + 1 < _AXIS + _LEAST_ROW * rows + self._heading(
+                rows, box.width, has_sizes
+            ).height(box.width):
+                rows -= 1
+            area = self._heading(rows, box.width, has_sizes).write(chart, box)
+            self._draw(chart, area, self.rows(rows))
+
+        return draw, heights
+
+    def _heading(self, rows: int, width: float, has_sizes: bool) -> Heading:
+        model, count = self.model, len(self.every)
+        aside = [f"{model.link}, {percent(model.level)} intervals", head_count(model)]
+        title = f"{rows} of {count} coefficients" if rows < count else "Coefficients"
+        title += ": chosen and clearest" * (rows < count and width > 600)
+        return Heading(title, "; ".join(aside[: 1 + has_sizes]))
+
+    def _draw(self, chart: Chart, area: Box, rows: list[Coefficient]) -> None:
+        names, is_brief = [row.label for row in rows], area.width < 520
+        room = min(max(text_width(name, 13) for name in names) + 1, 0.44 * area.width, 260)
+        written = map(_written, rows)
+        figures = [x[0] if is_brief else "{}  ({} to {})".format(*x) for x in written]
+        right = max(text_width(text, 13) for text in figures) + 12
+        box = area.inset(left=room + 8, right=right, bottom=_AXIS)
+        box = box._replace(height=min(box.height, _MOST_ROW * len(rows)))
+        low = -chart.shared("least coefficient", -min(row.lower for row in rows))
+        ends = padded(low, chart.shared("most coefficient", max(row.upper for row in rows)), 0.06)
+        x = number_axis(*ends, most=most_ticks(*ends, box.width, gap=22), grid=True)
+        y = Axis(len(rows) - 0.5, -0.5, tuple(enumerate(_labels(names, room))), line=False)
+        panel = chart.panel(box, x, y, rows=names)
+        panel.add(Line(0, [y.start, y.end], "ink", 1.2, scaffold=True))
+        for at, row in enumerate(rows):
+            color, text_color = ("red", "red") if self.is_chosen(row) else ("muted", "ink")
+            pick = ("predictor", row.predictors[0])
+            if len(row.predictors) == 1 and self.predictor in row.levels:
+                pick = ("contrast", str(row.levels[self.predictor]))
+            shape: Symbol = "diamond" if row.in_scale else "circle"
+            panel.add(
+                Line([row.lower, row.upper], at, color, 2.5),
+                Dots(row.estimate, float(at), color, 4.5, shape),
+                Bar(*ends, at - 0.5, at + 0.5, "none", tip=self._tip(row), pick=pick),
+                Text(ends[1], at, figures[at], text_color, 13, "right", dx=right),
+            )
+
+    def _tip(self, row: Coefficient) -> str:
+        tip = f"{row.name}: {number(row.estimate, decimals_of(abs(row.estimate), 5))}, "
+        tip += f"SE {number(row.se, decimals_of(row.se, 4))}, p = {row.p:.2g}"
+        for name in row.levels:
+            tip += f", against {name} = {Track(self.model.predictors[name]).levels[0]}"
+        return tip + (f", odds ratio {number(row.odds_ratio, 4)}" if row.odds_ratio else "")
+
+
+def _labels(names: Sequence[str], room: float) -> tuple[str, ...]:
+    """Where room is short, the predictor's name gives way to its level."""
+
+    def cut(name: str) -> str:
+        head, equals, level = name.partition(" = ")
+        if equals:
+            head = shorten(head, max(room - text_width(equals + level, 13), room / 3), 13)
+        return head + equals + level
+
+    shorter = tuple(map(cut, names))
+    return tell_apart(shorter if len(set(shorter)) == len(names) else tuple(names), room, 13)
+
+
+def _decimals(row: Coefficient) -> int:
+    return max(decimals_of(max(-row.lower, row.upper), 2), 2 * (row.upper - row.lower < 100))
+
+
+def _written(row: Coefficient) -> list[str]:
+    """The estimate and the ends of its interval."""
+    return [number(x, _decimals(row)) for x in (row.estimate, row.lower, row.upper)]

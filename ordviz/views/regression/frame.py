@@ -1,0 +1,107 @@
+"""What stands around a regression's panels: who is behind them, and the names of the answers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ordviz.drawing.chart import LEAST_SIZE, TITLE_ROOM, Axis, Box, Chart, Room, title_offset
+from ordviz.drawing.layout import Heights
+from ordviz.drawing.marks import Bar, Line, Text
+from ordviz.drawing.spacing import spread_out, thin_out
+from ordviz.drawing.text import shorten, tell_apart, text_width
+from ordviz.views.regression.track import wrapped_apart
+
+LINE = 15  # pixels for one line of a label
+OVER_PLOT = 22  # pixels for the values along a plot's top edge
+_LEADER = 16
+_KEY_LINE, _KEY_LINES, _SWATCH = 17, 2, 16
+_WIDEST_NAME = 130
+
+
+class Heading(NamedTuple):
+    """A part's title, and small print that stands beside it or else under it."""
+
+    title: str
+    aside: str = ""
+
+    def height(self, width: float) -> float:
+        needed = text_width(self.title, 14, True) + 10 + text_width(self.aside, LEAST_SIZE)
+        return TITLE_ROOM + LINE * (bool(self.aside) and needed > width)
+
+    def write(self, chart: Chart, box: Box) -> Box:
+        """Returns what is left of the box."""
+        chart.titled(box, self.title)
+        height, text = self.height(box.width), shorten(self.aside, box.width, LEAST_SIZE)
+        if text and height > TITLE_ROOM:
+            chart.notes.append(Text(box.left, box.top + 11 + LINE, text, "muted", 12, "left"))
+        elif text:
+            chart.notes.append(Text(box.right, box.top + 11, text, "muted", 12, "right"))
+        return box.inset(top=height)
+
+
+def plot_heights(room: Room) -> Heights:
+    """Of a part that is one plot along a predictor."""
+    return (200 if room.is_tight else 290), 450
+
+
+def above_axis(box: Box, x: Axis) -> Box:
+    """A box less the room for its horizontal axis's ticks and title."""
+    return box.inset(bottom=title_offset(x) + 18)
+
+
+class Names:
+    """The answers' names: at the right of a plot, or in a key under it where width is scarce."""
+
+    def __init__(self, labels: Sequence[Any], colors: Sequence[str], area: Box) -> None:
+        self.labels, self.colors, self.area = tuple(map(str, labels)), colors, area
+        self.widest = max(text_width(label, 13) for label in self.labels) + 1
+        self.is_key = area.width < 420 and self.widest > 30
+
+    @property
+    def rest(self) -> Box:
+        """What they leave of the area."""
+        if self.is_key:
+            return self.area.inset(right=8, bottom=_KEY_LINE * self._key_grid()[0] + 2)
+        return self.area.inset(right=min(self.widest, _WIDEST_NAME) + _LEADER)
+
+    def write(self, chart: Chart, plot: Box, heights: Sequence[float]) -> None:
+        """`heights` are the pixels at the plot's right edge from which leaders run."""
+        if self.is_key:
+            self._write_key(chart)
+            return
+        most = 2 if 2 * LINE * len(self.labels) < plot.height * 0.75 else 1
+        lines = wrapped_apart(self.labels, min(self.widest, _WIDEST_NAME), most)
+        sizes = [LINE * len(own) - 1.0 for own in lines]
+        fits = sum(sizes) < plot.height + 14
+        kept = list(range(len(lines)))[::-1] if fits else thin_out(heights, sizes)
+        wanted = [heights[k] for k in kept]
+        centres = spread_out(wanted, [sizes[k] for k in kept], plot.top - 7, plot.bottom + 7)
+        x = [plot.right, plot.right + 8, plot.right + _LEADER - 3]
+        for k, y in zip(kept, centres, strict=True):
+            chart.notes.append(Line(x, [heights[k], y, y], self.colors[k], 2, tip=self.labels[k]))
+            for i, line in enumerate(lines[k]):
+                own = y + (i - (len(lines[k]) - 1) / 2) * (LINE - 1)
+                chart.notes.append(Text(plot.right + _LEADER, own, line, size=13, align="left"))
+
+    def _key_grid(self) -> tuple[int, int]:
+        """Its lines and columns. Of too many answers, it names some from each end to the other."""
+        count, widest = len(self.labels), self.widest * LEAST_SIZE / 13 + _SWATCH + 4
+        if widest * count <= self.area.width:
+            return 1, count
+        most = int(self.area.width // min(widest, 78))
+        return _KEY_LINES, min(math.ceil(count / _KEY_LINES), most)
+
+    def _write_key(self, chart: Chart) -> None:
+        (lines, columns), count = self._key_grid(), len(self.labels)
+        width = self.area.width / columns
+        names = tell_apart(self.labels, width - _SWATCH - 3, LEAST_SIZE)
+        shown = np.linspace(0, count - 1, min(count, lines * columns)).round().astype(int)
+        for at, k in enumerate(shown.tolist()):
+            x = self.area.left + at % columns * width
+            y = self.area.bottom - (lines - at // columns - 0.5) * _KEY_LINE
+            chart.notes += [
+                Bar(x, x + 12, y - 6, y + 6, self.colors[k], tip=self.labels[k]),
+                Text(x + _SWATCH, y, names[k], size=LEAST_SIZE, align="left"),
+            ]
