@@ -60,7 +60,8 @@ class Along(View[Options]):
     def usual_palette(self) -> Sequence[str]:
         """A merged answer takes its lowest part's colour, so that the others keep theirs."""
         is_recut = len(self.value.categories) != len(self.model.categories)
-        parts = (self.value if is_recut else self.model).answer_parts
+        source: Any = self.value if is_recut else self.model
+        parts = source.answer_parts
         colors = answer_palette(tuple(chain(*parts)))
         return [colors[start] for start in (0, *accumulate(map(len, parts[:-1])))]
 

@@ -15,24 +15,35 @@ _MOST_LINES = 9  # which fit the smallest page
 
 
 class Figure(NamedTuple):
-    """Two values as the picture writes them. `before` is NaN if the pin has no such figure."""
+    """Two values, and each as its picture writes it. The first is NaN if the pin has none."""
 
     label: str
     change: Change
-    write: Callable[[float], str]
+    before: str
+    after: str
+
+    @classmethod
+    def of(cls, label: str, change: Change, write: Callable[[float], str]) -> "Figure":
+        return cls(label, change, write(change.before), write(change.after))
 
     @classmethod
     def of_share(cls, label: str, before: float, after: float, decimals: int = 0) -> "Figure":
         change = Change(100 * before, 100 * after, decimals, "%")
-        return cls(label, change, lambda value: percent(value / 100, decimals))
+        return cls(label, change, percent(before, decimals), percent(after, decimals))
+
+    @property
+    def size(self) -> float:
+        size = abs(self.change.after - self.change.before)
+        return 0.0 if math.isnan(size) else size
 
     @property
     def words(self) -> str:
-        values = (self.write(value) for value in self.change[:2] if not math.isnan(value))
-        return f"{' → '.join(values) or '–'} {self.change.words()[1]}".removesuffix(" (–)")
+        if math.isnan(self.change.before + self.change.after):
+            return f"{self.before} → {self.after}"
+        return f"{self.before} → {self.after} {self.change.words()[1]}"
 
 
-def changes_part(room: Room, figures: Sequence[Figure], controls: tuple[str, ...] = ()) -> Part:
+def changes_part(room: Room, figures: Sequence[Figure], controls: tuple[str, ...]) -> Part:
     """A table of the figures. Where they do not all fit, it keeps those that changed most."""
 
     def grid(width: float) -> tuple[int, int]:
@@ -46,7 +57,7 @@ def changes_part(room: Room, figures: Sequence[Figure], controls: tuple[str, ...
 
     def draw(chart: Chart, box: Box) -> None:
         columns, lines = grid(box.width)
-        by_size = sorted(figures, key=lambda x: -abs(x.change.after - x.change.before))
+        by_size = sorted(figures, key=lambda x: -x.size)
         kept = [x for x in figures if any(x is other for other in by_size[: columns * lines])]
         cut = f"top {len(kept)} of {len(figures)}" if len(kept) < len(figures) else ""
         area = chart.titled(box, f"Since the pin: {cut or 'before → after'}")
@@ -62,4 +73,4 @@ def changes_part(room: Room, figures: Sequence[Figure], controls: tuple[str, ...
                 Text(x + width, y, text, "muted" if is_same else "ink", 13, "right", not is_same),
             ]
 
-    return Part("changes", "Since the pin", draw, heights, controls=controls)
+    return Part("changes", "Since the pin", draw, heights, controls=controls, is_extra=True)

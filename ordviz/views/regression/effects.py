@@ -11,6 +11,7 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.chart import (
+    Axis,
     Box,
     Chart,
     Panel,
@@ -22,7 +23,7 @@ from ordviz.drawing.chart import (
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.spacing import thin_out
-from ordviz.drawing.text import number, shorten, text_width
+from ordviz.drawing.text import number, shorten, tell_apart, text_width
 from ordviz.frozen import FrozenMapping
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
@@ -92,7 +93,8 @@ class EffectsOptions:
 
 class Effects(Along[EffectsOptions]):
     """A fit's coefficients with their intervals, and what one predictor does to the chance of each
-    answer, averaged over the people in the data. Click a coefficient to see its predictor's effect.
+    answer, averaged over the rows of the data. Click a coefficient to see its predictor's effect.
+    The panels are "coefficients", "effects" and, with a pin, "changes".
     """
 
     name, title, own = "effects", "Effects", EffectsOptions
@@ -137,18 +139,19 @@ class Effects(Along[EffectsOptions]):
         require_estimates(self.model, self.name)
         is_alone = "coefficients" in self.visible and "effects" not in self.visible
         headline, detail = self.forest.sentences() if is_alone else self._effect_sentences()
-        levels = self.effect.levels
-        return (too_few(self.model, self.track, levels) if levels else "") or headline, detail
+        warning = self.effect.levels and too_few(self.model, self.track, self.effect.levels)
+        return (warning, f"{headline} {detail}") if warning else (headline, detail)
 
     def _effect_sentences(self) -> tuple[str, str]:
         model, effect, name = self.model, self.effect, shorten(self.predictor, 150)
         k = most_changed(effect.estimate)
         size, chance = effect.estimate[k], f"fitted chance of {answer_name(model.categories, k)}"
+        everyone = model.design.count(model.n)
         points = f"{number(abs(size), effect.decimals)} points"
         ends = " to ".join(effect.write(end[k]) for end in (effect.lower, effect.upper))
         interval = f"in percentage points ({percent(model.level)} interval {ends})"
         detail = (
-            f"That is an average over {model.n:,} people, {interval}. "
+            f"That is an average over {everyone}, {interval}. "
             "What some answers gain the others lose, so the effects add up to 0."
         )
         if effect.change:
@@ -156,7 +159,7 @@ class Effects(Along[EffectsOptions]):
             return f"With {effect.change}, the {chance} is {points} {way}.", detail
         if turns := _turns(model, self.predictor, k):
             return f"The {chance} {turns} along {name}.", (
-                f"Its average slope over {model.n:,} people hides that: {effect.write(size)} per "
+                f"Its average slope over {everyone} hides that: {effect.write(size)} per "
                 f"unit, {interval}."
             )
         way = "rises" if size > 0 else "falls"
@@ -176,34 +179,36 @@ class Effects(Along[EffectsOptions]):
     def _figures(self, pin: "Effects") -> list[Figure]:
         if "effects" not in self.visible:
             return self.forest.figures(pin.forest)
-        effect = self.effect
-        before = pin.effect.estimate if pin.unit == self.unit else np.nan * effect.estimate
+        effect, old = self.effect, pin.effect
+        before = old.estimate if pin.unit == self.unit else np.nan * old.estimate
         rows = zip(self.model.categories, before.tolist(), effect.estimate.tolist(), strict=True)
+        decimals = min(effect.decimals, old.decimals)
         return [
-            Figure(f"Effect on “{answer}”", Change(then, now, effect.decimals), effect.write)
-            for answer, then, now in rows
+            Figure(f"On “{name}”", Change(then, now, decimals), old.write(then), effect.write(now))
+            for name, then, now in rows
         ]
+
+    @property
+    def _brief_name(self) -> str:
+        names = tuple(self.model.predictors)
+        return tell_apart(names, 56, 13)[names.index(self.predictor)]
 
     def _draw(self, chart: Chart, box: Box) -> None:
         model, effect = self.model, self.effect
+        subject = f"of {self.predictor}" if effect.change else f"per unit of {self.predictor}"
         title = f"Average effect of {effect.change}"
-        if not effect.change:
-            title = f"Average effect per unit of {shorten(self.predictor, 150)}"
-        if text_width(title, 14, True) > box.width:
-            title = "Average effect" + " per unit" * (not effect.change)
+        if not effect.change or text_width(title, 14, True) > box.width:
+            title = f"Average effect {subject}"
         area = Heading(title, head_count(model, self.predictor, effect.levels)).write(chart, box)
         low = -chart.shared((self.unit, "loss"), -float(np.nanmin(effect.lower)))
         high = chart.shared((self.unit, "gain"), float(np.nanmax(effect.upper)))
         # Past each bar's interval there is room for its figure.
         ends = padded(low, high, 20 / max(area.height - 100, 30))
-        unit = "points" if effect.change else f"points per {shorten(self.predictor, 50, 13)}"
+        unit = "points" if effect.change else f"points per {self._brief_name}"
         y = number_axis(*ends, unit, most=8 if area.height > 220 else 5)
         plot = area.inset(left=side_title_offset(y) + 8, top=4)
         labels = tuple(map(str, model.categories))
-        x = category_axis(labels, plot.width, shorten(model.answer_name, plot.width, 13))
-        if len({label for _, label in x.ticks}) < len(x.ticks):
-            lines = wrapped_apart(labels, plot.width / len(labels) - 2, 2)
-            x = replace(x, ticks=tuple(enumerate(map("\n".join, lines))))
+        x = _answer_axis(labels, plot.width, shorten(model.answer_name, plot.width, 13))
         _draw_bars(chart.panel(above_axis(plot, x), x, y), effect, labels, chart.palette)
 
     def offer(self) -> list[Control]:
@@ -221,6 +226,16 @@ class Effects(Along[EffectsOptions]):
             self.show_choice(_PARTS),
             *self.fit_choices(),
         ]
+
+
+def _answer_axis(labels: tuple[str, ...], width: float, title: str) -> Axis:
+    """As `category_axis`, with no two answers cut alike."""
+    axis = category_axis(labels, width, title)
+    if axis.title != title:
+        first, *_, last = tell_apart(labels, width / 2 - 22, 13)
+        return replace(axis, title=f"1 = {first}, {len(labels)} = {last}")
+    lines = wrapped_apart(labels, width / len(labels) - 2, 2)
+    return replace(axis, ticks=tuple(enumerate(map("\n".join, lines))))
 
 
 def _draw_bars(panel: Panel, effect: Effect, labels: Sequence[str], colors: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import groupby
 from typing import Any
 
 from ordviz.drawing.chart import Axis, Box, Chart, Room, most_ticks, number_axis
@@ -39,22 +39,13 @@ def padded(lower: float, upper: float, share: float) -> tuple[float, float]:
 @remembered
 def _coefficients(model: Regression) -> list[Coefficient]:
     """In the formula's order, and within a term in the natural order of its levels."""
-    rows, terms = named_coefficients(model), {}
     tracks = {name: track_of(model, name, by_effect=False) for name in model.predictors}
-    for at, row in enumerate(rows):
-        terms[row.name, row.in_scale] = at
-        if at and _kind(rows[at - 1]) == _kind(row) and row.levels:
-            terms[row.name, row.in_scale] = terms[rows[at - 1].name, row.in_scale]
 
-    def place(row: Coefficient) -> tuple[float, ...]:
-        levels = (tracks[name].position(level) for name, level in row.levels.items())
-        return terms[row.name, row.in_scale], *levels
+    def place(row: Coefficient) -> list[float]:
+        return [tracks[name].position(level) for name, level in row.levels.items()]
 
-    return sorted(rows, key=place)
-
-
-def _kind(row: Coefficient) -> tuple[Any, ...]:
-    return row.in_scale, row.predictors, tuple(row.levels)
+    terms = groupby(named_coefficients(model), lambda x: (x.in_scale, x.predictors, *x.levels))
+    return [row for _, rows in terms for row in sorted(rows, key=place)]
 
 
 class Forest:
@@ -76,11 +67,11 @@ class Forest:
 
     def sentences(self) -> tuple[str, str]:
         chosen, level = [x for x in self.every if self.is_chosen(x)], percent(self.model.level)
-        meaning = "A coefficient above 0 moves people towards the higher answers"
+        meaning = "A coefficient above 0 makes the higher answers likelier"
         if len(chosen) != 1 or chosen[0].in_scale:
             count = f"{len(chosen)} coefficient{'s' * (len(chosen) != 1)}"
             headline = f"{shorten(self.predictor, 200)} acts through the {count} in red."
-            return headline, f"{meaning}, or spreads them out if it is drawn as a diamond."
+            return headline, f"{meaning}, or, as a diamond, widens the spread."
         estimate, lower, upper = _written(chosen[0])
         name = _labels([row.label for row in self.every], 260)[self.every.index(chosen[0])]
         return f"The coefficient of {name} is {estimate}.", (
@@ -88,33 +79,31 @@ class Forest:
         )
 
     def figures(self, pin: "Forest") -> list[Figure]:
-        before = {row.label: row.estimate for row in pin.every}
-        return [
-            Figure(
-                row.label,
-                Change(before.get(row.label, math.nan), row.estimate, _decimals(row)),
-                partial(number, decimals=_decimals(row)),
-            )
-            for row in self.rows(_MOST_CHANGES)
-        ]
+        before, figures = {row.label: row for row in pin.every}, []
+        for row in self.rows(_MOST_CHANGES):
+            old = before.get(row.label)
+            decimals = min(_decimals(row), _decimals(old or row))
+            change = Change(old.estimate if old else math.nan, row.estimate, decimals)
+            was = _written(old)[0] if old else "–"
+            figures.append(Figure(row.label, change, was, _written(row)[0]))
+        return figures
 
     def fitted_to(
         self, room: Room, most: int, has_sizes: bool
     ) -> tuple[Callable[[Chart, Box], None], Callable[[float], Heights]]:
         """The `draw` and `heights` of a part with at most so many rows."""
         count = min(len(self.every), most)
+        fewest = min(count, 3) if room.is_tight else count
 
-        def heights(width: float) -> Heights:
+        def heights(width: float, least: int = fewest) -> Heights:
             around = self._heading(count, width, has_sizes).height(width) + _AXIS
-            least = min(count, 3) if room.is_tight else count
             return around + _LEAST_ROW * least, around + _BEST_ROW * count
 
         def draw(chart: Chart, box: Box) -> None:
-            rows = count
-            while rows > 1 and box.height + 1 < _AXIS + _LEAST_ROW * rows + self._heading(
-                rows, box.width, has_sizes
-            ).height(box.width):
-                rows -= 1
+            above = self._heading(min(count, len(self.every) - 1), box.width, has_sizes)
+            fitting = int((box.height + 1 - above.height(box.width) - _AXIS) // _LEAST_ROW)
+            is_whole = box.height + 1 >= heights(box.width, count)[0]
+            rows = count if is_whole else max(min(fitting, count - 1), 1)
             area = self._heading(rows, box.width, has_sizes).write(chart, box)
             self._draw(chart, area, self.rows(rows))
 

@@ -1,16 +1,16 @@
 """What stands around a regression's panels: who is behind them, and the names of the answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ordviz.drawing.chart import LEAST_SIZE, TITLE_ROOM, Axis, Box, Chart, Room, title_offset
-from ordviz.drawing.layout import Heights
+from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.spacing import spread_out, thin_out
-from ordviz.drawing.text import shorten, tell_apart, text_width
+from ordviz.drawing.text import tell_apart, text_width, wrap_within
 from ordviz.views.regression.track import wrapped_apart
 
 LINE = 15  # pixels for one line of a label
@@ -26,24 +26,40 @@ class Heading(NamedTuple):
     title: str
     aside: str = ""
 
-    def height(self, width: float) -> float:
+    def _lines_under(self, width: float) -> tuple[str, ...]:
         needed = text_width(self.title, 14, True) + 10 + text_width(self.aside, LEAST_SIZE)
-        return TITLE_ROOM + LINE * (bool(self.aside) and needed > width)
+        return wrap_within(self.aside, width, 2, LEAST_SIZE) if needed > width else ()
+
+    def height(self, width: float) -> float:
+        return TITLE_ROOM + LINE * len(self._lines_under(width))
 
     def write(self, chart: Chart, box: Box) -> Box:
         """Returns what is left of the box."""
         chart.titled(box, self.title)
-        height, text = self.height(box.width), shorten(self.aside, box.width, LEAST_SIZE)
-        if text and height > TITLE_ROOM:
-            chart.notes.append(Text(box.left, box.top + 11 + LINE, text, "muted", 12, "left"))
-        elif text:
-            chart.notes.append(Text(box.right, box.top + 11, text, "muted", 12, "right"))
-        return box.inset(top=height)
+        lines, y = self._lines_under(box.width), box.top + 11
+        for at, line in enumerate(lines, 1):
+            chart.notes.append(Text(box.left, y + at * LINE, line, "muted", LEAST_SIZE, "left"))
+        if self.aside and not lines:
+            chart.notes.append(Text(box.right, y, self.aside, "muted", LEAST_SIZE, "right"))
+        return box.inset(top=self.height(box.width))
 
 
-def plot_heights(room: Room) -> Heights:
-    """Of a part that is one plot along a predictor."""
-    return (200 if room.is_tight else 290), 450
+def plot_part(
+    name: str,
+    room: Room,
+    heading: Heading,
+    draw: Callable[[Chart, Box], None],
+    controls: tuple[str, ...],
+) -> Part:
+    """A part that is one plot along a predictor, which `draw` puts under the heading."""
+
+    def heights(width: float) -> Heights:
+        return heading.height(width) + (176 if room.is_tight else 260), 450
+
+    def whole(chart: Chart, box: Box) -> None:
+        draw(chart, heading.write(chart, box))
+
+    return Part(name, heading.title, whole, heights, controls=controls)
 
 
 def above_axis(box: Box, x: Axis) -> Box:

@@ -14,8 +14,8 @@ from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.links import get_link
 from ordviz.drawing.chart import Box, Chart, Room
-from ordviz.drawing.layout import Part, between
-from ordviz.drawing.text import decimals_for, number, percent, shorten
+from ordviz.drawing.layout import Part
+from ordviz.drawing.text import decimals_for, number, percent, shorten, tell_apart
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
 from ordviz.views.checks import Window
@@ -27,7 +27,7 @@ from ordviz.views.regression.along import (
     value_control,
 )
 from ordviz.views.regression.changes import Figure, changes_part
-from ordviz.views.regression.frame import Heading, Names, plot_heights
+from ordviz.views.regression.frame import Heading, Names, plot_part
 from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import (
     FIRST_THRESHOLD,
@@ -82,7 +82,8 @@ class Latent(LineView[LatentOptions]):
     """The hidden value y* along one predictor. Thresholds cut the error curves that stand
     sideways on the line into the chance of each answer. Drag the line, a threshold or a curve.
 
-    A fit opens on its own line, as a what-if copy that is the explorer's ``value``.
+    A fit opens on its own line, as a what-if copy that is the explorer's ``value``. The panels
+    are "line" and, with a pin, "changes".
     """
 
     name, title, own = "latent", "The hidden line", LatentOptions
@@ -186,10 +187,8 @@ class Latent(LineView[LatentOptions]):
         if self.is_fit:
             origin = "As fitted" if self.is_as_fitted else "Moved from the fit"
         origin += f", with {held_phrase(self.model, self.held)}" if self.held else ""
-        return (
-            self._headline(),
-            f"{_equation(self.section, self.axis_track, self.window)} {origin}.",
-        )
+        equation = _equation(self.section, self.axis_track, self.window)
+        return self._headline(), f"{equation} {origin}."
 
     def _headline(self) -> str:
         track, answers = self.axis_track, self.line.categories
@@ -215,8 +214,8 @@ class Latent(LineView[LatentOptions]):
 
     def parts(self, room: Room) -> list[list[Part]]:
         controls = "slope", "intercept", "spread", "thresholds", "places", "at", "predictor"
-        heights = between(*plot_heights(room))
-        line = Part("line", self.title, self._draw, heights, controls=controls)
+        heading = Heading(self.title, head_count(self.model))
+        line = plot_part("line", room, heading, self._draw, controls)
         if self.pinned is None:
             return [[line]]
         return [[line], [changes_part(room, self._figures(self.pinned), controls[:4])]]
@@ -231,7 +230,7 @@ class Latent(LineView[LatentOptions]):
             else [math.nan] * len(self.curves)
             for view in (pin, self)
         ]
-        what = f"≥ {shorten(self.line.categories[k], 70, 13)}"
+        what = f"≥ {tell_apart(tuple(map(str, self.line.categories)), 70, 13)[k]}"
         figures = [
             Figure.of_share(f"{what} at {track.write(place)}", *both)
             for place, *both in zip(self.curves, *chances, strict=True)
@@ -239,18 +238,17 @@ class Latent(LineView[LatentOptions]):
         middle = grips_of(now, FREE).pivot
         spreads = float(pin.section.at(middle)[1]) if is_alike else math.nan, now.at(middle)[1]
         spread = Change(*spreads, max(_latent_decimals(x, window) for x in spreads))
-        own = [Figure("Spread σ", spread, partial(latent_number, window=window))]
+        own = [Figure.of("Spread σ", spread, partial(latent_number, window=window))]
         if track.low < track.high:
             is_same = is_alike and type(pin.line) is type(self.line)
             decimals = _slope_decimals(now, window)
             slope = Change(pin.section.slope if is_same else math.nan, now.slope, decimals)
             name = "Rise" if isinstance(self.line, ShapedRegression) else "Slope"
-            own.insert(0, Figure(name, slope, partial(number, decimals=decimals, trim=True)))
+            own.insert(0, Figure.of(name, slope, partial(number, decimals=decimals, trim=True)))
         return [*own, *figures]
 
-    def _draw(self, chart: Chart, box: Box) -> None:
+    def _draw(self, chart: Chart, area: Box) -> None:
         section, track, places, colors = self.section, self.axis_track, self.curves, chart.palette
-        area = Heading(self.title, head_count(self.model)).write(chart, box)
         names, title = Names(self.line.categories, colors, area), _AXIS_TITLES[self.identification]
         sizes, shares, points = self.sizes(chart), self.shares_at(places), self.options.points
         panel, depth = latent_panel(

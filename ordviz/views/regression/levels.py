@@ -76,8 +76,8 @@ def too_few(model: Any, track: Track, values: Sequence[Any]) -> str:
     least = min(values, key=lambda value: sizes.get(value, FEWEST_TO_JUDGE))
     if (size := sizes.get(least, FEWEST_TO_JUDGE)) >= FEWEST_TO_JUDGE:
         return ""
-    people = "1 person has" if size == 1 else f"{size} people have"
-    return f"Only {people} {track.phrase(least)}: too few for a conclusion."
+    who = f"{model.design.count(size)} {'has' if size == 1 else 'have'}"
+    return f"Only {who} {track.phrase(least)}: too few for a conclusion."
 
 
 def head_count(model: Any, predictor: str | None = None, values: Sequence[Any] = ()) -> str:
@@ -87,4 +87,5 @@ def head_count(model: Any, predictor: str | None = None, values: Sequence[Any] =
     sizes, lost = level_sizes(model, predictor), sum(model.left_out.values())
     some = " and ".join(f"{sizes[value]:,}" for value in values if value in sizes)
     whole = f"n = {some} of {model.n:,}" if some else f"n = {model.n:,}"
-    return whole + ", weighted" * model.weighted + f", {lost:,} left out" * bool(lost)
+    whole += model.design.origin + ", weighted" * model.weighted
+    return whole + f", {lost:,} left out" * bool(lost)

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from ordviz.checks import one_of
-from ordviz.drawing.chart import Box, Chart, Room, number_axis
-from ordviz.drawing.layout import Part, between
+from ordviz.drawing.chart import NARROW_BELOW, Box, Chart, Room, number_axis
+from ordviz.drawing.layout import Part
 from ordviz.drawing.text import percent, text_width
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
@@ -27,7 +27,7 @@ from ordviz.views.regression.along import (
 from ordviz.views.regression.chances import draw_chances, draw_readout, is_dotted, label_values
 from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
-from ordviz.views.regression.frame import OVER_PLOT, Heading, Names, above_axis, plot_heights
+from ordviz.views.regression.frame import OVER_PLOT, Heading, Names, above_axis, plot_part
 from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import LineView
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
@@ -57,6 +57,7 @@ class ProbabilitiesOptions:
 class Probabilities(LineView[ProbabilitiesOptions]):
     """The chance of each answer, or of that answer or a higher one, along one predictor. A fit
     has bands of uncertainty. Merge two answers, and the other curves stay where they were.
+    The panels are "chances" and, with a pin, "changes".
     """
 
     name, title, own = "probabilities", "Chances of each answer", ProbabilitiesOptions
@@ -177,8 +178,11 @@ class Probabilities(LineView[ProbabilitiesOptions]):
 
     def parts(self, room: Room) -> list[list[Part]]:
         controls = "place", "at", "predictor", "cumulative", "merge", "slope", "thresholds"
-        heights = between(*plot_heights(room))
-        chances = Part("chances", self.title, self._draw, heights, controls=controls)
+        title = "Fitted chances" if self.is_fit else "Chances"
+        if room.width >= NARROW_BELOW:
+            title += " of each answer" + " or a higher one" * self.options.cumulative
+        heading = Heading(title, head_count(self.model))
+        chances = plot_part("chances", room, heading, self._draw, controls)
         if self.pinned is None:
             return [[chances]]
         before = self.pinned.readout
@@ -188,12 +192,8 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         ]
         return [[chances], [changes_part(room, figures, controls[:2])]]
 
-    def _draw(self, chart: Chart, box: Box) -> None:
+    def _draw(self, chart: Chart, area: Box) -> None:
         drawn, track, cumulative = self.drawn, self.track, self.options.cumulative
-        title = "Fitted chances" if self.is_fit else "Chances"
-        if not chart.narrow:
-            title += " of each answer" + " or a higher one" * cumulative
-        area = Heading(title, head_count(self.model)).write(chart, box)
         labels = [f"{label} or higher" if cumulative else label for label in drawn.labels]
         if cumulative and (chart.narrow or max(text_width(x, 13) for x in labels) > 130):
             labels = [f"≥ {label}" for label in drawn.labels]

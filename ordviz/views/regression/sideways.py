@@ -171,7 +171,7 @@ def label_shares(panel: Panel, section: Section, positions: Floats, shares: Floa
     heights = (locations[:, None] + scales[:, None] * middles) * panel.y_scale
     low, high = panel.y.start * panel.y_scale, panel.y.end * panel.y_scale
     most = min(int(panel.box.height // LINE), 14)
-    for i in thin_out((positions * panel.x_scale).tolist(), [_SHARE_ROOM] * len(positions)):
+    for i in thin_out((positions * panel.x_scale).tolist(), [_SHARE_ROOM + 6] * len(positions)):
         shown = [k for k in np.sort(shares[i].argsort()[-most:]).tolist() if shares[i, k] >= 0.005]
         centres = spread_out(heights[i, shown].tolist(), [LINE] * len(shown), low, high)
         for k, y in zip(shown, centres, strict=True):

@@ -29,9 +29,9 @@ from ordviz.views.state import State
 from ordviz.views.wording import percent_tick
 
 METHODS = {
-    "exact": "on the answers, between people otherwise alike",
-    "pooled": "on the answers, anyone against anyone",
-    "latent": "on the hidden scale, people otherwise alike",
+    "exact": "on the answers, with all else alike",
+    "pooled": "on the answers, any against any",
+    "latent": "on the hidden scale, with all else alike",
     "approximate": "on the hidden scale, from the coefficient",
 }
 _LEAST_ROW, _BEST_ROW = 14.5, 19
@@ -91,7 +91,9 @@ class SuperiorityOptions:
 
 class Superiority(Along[SuperiorityOptions]):
     """The chance that someone with one value of a predictor is above someone with another, by four
-    methods and under four links, with intervals. At 50% neither has the edge.
+    methods and under four links, with intervals. At 50% neither has the edge. A low page keeps
+    each method under the fit's link, and each link for the chosen method. The panels are "methods"
+    and, with a pin, "changes".
     """
 
     name, title, own = "superiority", "Who is higher", SuperiorityOptions
@@ -122,7 +124,8 @@ class Superiority(Along[SuperiorityOptions]):
     def sentences(self) -> tuple[str, str]:
         require_estimates(self.model, self.name)
         headline, detail = _sentences(self.model, self.track, self.pair, self.table, self.chosen)
-        return too_few(self.model, self.track, self.pair) or headline, detail
+        warning = too_few(self.model, self.track, self.pair)
+        return (warning, f"{headline} {detail}") if warning else (headline, detail)
 
     def parts(self, room: Room) -> list[list[Part]]:
         def heights(width: float) -> Heights:
@@ -154,7 +157,8 @@ class Superiority(Along[SuperiorityOptions]):
         plot = area.inset(left=left, right=52 if chart.narrow else 172)
         most = most_ticks(100 * ends[0], 100 * ends[1], plot.width, gap=26)
         x = number_axis(*ends, "win probability; 50%: no edge", most=most, label=percent_tick)
-        rows, ticks = [], []
+        rows: list[str] = []
+        ticks: list[tuple[int, str]] = []
         for block in blocks:
             rows.append(block.name)
             if is_whole and table["estimate"][block.name.lower()].isna().all():
@@ -194,15 +198,16 @@ def _sentences(
     row, (method, link) = table.loc[chosen], chosen
     if np.isnan(row["estimate"]):
         return f"The {method} method cannot be used for this fit.", row["note"]
+    one = f"{'an' if model.design.unit == 'answer' else 'a'} {model.design.unit}"
     headline = (
-        f"{percent(row['estimate'], 1)} of the time, a person with {track.phrase(pair[0])} is above "
+        f"{percent(row['estimate'], 1)} of the time, {one} with {track.phrase(pair[0])} is above "
         f"one with {track.phrase(pair[1])}."
     )
     ties = ", and a tie counts half" if method in ("exact", "pooled") else ""
     spread = 100 * (table["estimate"][method].max() - table["estimate"][method].min())
     return headline, (
-        f"That is fitted {METHODS[method]}{ties} ({link}; {estimates.percent(model.level)} interval "
-        f"{percent(row['lower'], 1)} to {percent(row['upper'], 1)}). "
+        f"That is {METHODS[method]}{ties} ({link} fit; {estimates.percent(model.level)} "
+        f"interval {percent(row['lower'], 1)} to {percent(row['upper'], 1)}). "
         f"The links differ by {number(spread, 1)} percentage points."
     )
 

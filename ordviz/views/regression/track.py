@@ -121,8 +121,11 @@ class Track:
                 lines = tuple((*own, count) for own, count in zip(lines, counts, strict=True))
             ticks = [(at, "\n".join(own)) for at, own in enumerate(lines)]
         else:
-            count = f" ({len(self.levels)} levels)"
-            title = shorten(self.name, width - text_width(count, TICK_SIZE), TICK_SIZE) + count
+            first, last = (self.write(self.levels[at], 86) for at in (0, -1))
+            title = f"{self.name}: {first} → {last}"
+            if text_width(title, TICK_SIZE) > width + 16:
+                count = f" ({len(self.levels)} levels)"
+                title = shorten(self.name, width - text_width(count, TICK_SIZE), TICK_SIZE) + count
         start = self.low - before * unit
         return Axis(start, start + width * unit, tuple(ticks), title)
 

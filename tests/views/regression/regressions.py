@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import ordviz as ov
-from tests.views.contract import LONG, TRICKY
+from tests.views.contract import ALIKE, LONG, TRICKY
 
 DOSE = ov.StatedRegression(
     {"dose": 0.5}, [0.5, 2, 3], ranges={"dose": (0, 8)}, categories=["none", "mild", "much", "most"]
@@ -47,6 +47,7 @@ KINDS = {
     "long labels": lambda: ov.fit(
         f"y ~ `{_NAME}` + group", people(LONG[::-1], LONG).rename(columns={"x": _NAME})
     ),
+    "alike labels": lambda: ov.fit("y ~ group + x", people([f"{x} staff" for x in ALIKE], ALIKE)),
     "curve and step": lambda: ov.fit("y ~ center(x) + I(x**2) + I(year > 1990)", people()),
     "interaction and scale": lambda: ov.fit("y ~ year * group", people(), scale="year + flag"),
     "counts and weights": lambda: ov.fit("y ~ log(x)", people(), counts="n", weights="w"),

@@ -23,7 +23,7 @@ def test_effects_of_contact_on_wine():
     whiskers = np.array([line.y for line in marks(bars, Line) if not line.scaffold])
     assert whiskers == pytest.approx(np.column_stack([sizes - reach, sizes + reach]), abs=3e-3)
     assert chart.headline == (
-        "With contact = yes rather than no, the chance of “2” is 17 points lower."
+        "With contact = yes rather than no, the fitted chance of “2” is 17 points lower."
     )
 
 
@@ -92,7 +92,7 @@ def test_superiority_of_contact_in_wine():
     assert even.x == 0.5 and panel.x.start < 0.5
     assert all(panel.x.start < line.x[0] < line.x[1] < panel.x.end for line in intervals)
     assert [dot.x for dot in marks(panel, Dots) if dot.color == "red"] == [drawn[0, 1]]
-    assert chart.headline.startswith("71% of the time, a person with contact = yes is above")
+    assert chart.headline.startswith("70.8% of the time, a rating with contact = yes is above")
 
 
 def test_the_pair_turned_round_gives_the_complement():
