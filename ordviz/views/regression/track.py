@@ -135,6 +135,7 @@ def wrapped_apart(labels: tuple[str, ...], width: float, most: int) -> tuple[tup
     """Each label on at most so many lines, and no two cut alike."""
     for shorter in (labels, tell_apart(labels, 0.8 * most * width, TICK_SIZE)):
         lines = tuple(wrap_label(label, width, most, TICK_SIZE) for label in shorter)
-        if len(set(lines)) == len(lines):
+        cut = [line for own in lines for line in own if line.endswith("…")]
+        if len(set(lines)) == len(lines) and len(set(cut)) == len(cut):
             return lines
     return tuple((label,) for label in tell_apart(labels, width, TICK_SIZE))

@@ -125,7 +125,8 @@ def test_sentences_keep_to_the_panels_on_show():
 
 def test_levels_that_start_alike_are_told_apart_in_a_headline():
     pair = "Customer Support - EMEA", "Customer Support - Americas"
-    headline = open_view(of_kind("alike labels"), "superiority", pair=pair).chart().headline
+    view = open_view(of_kind("alike labels"), "superiority", predictor="group", pair=pair)
+    headline = view.chart().headline
     assert "EMEA" in headline and "Americas" in headline
 
 
@@ -135,7 +136,8 @@ def test_levels_that_start_alike_are_told_apart_in_a_headline():
 def test_answers_wear_two_poles_or_the_colours_given(view, kind):
     def worn(**options):
         panel = open_view(model, view, **options).chart().panels[-1]
-        return tuple(dict.fromkeys(x.color for x in marks(panel, kind) if x.color[0] == "#"))
+        colors = (mark.color for mark in marks(panel, kind) if mark.tip)
+        return tuple(dict.fromkeys(color for color in colors if color.startswith("#")))
 
     model, poles = ov.fit("y ~ x", people(AGREEMENT)), two_pole_colors((-1, -1, 0, 1, 1))
     assert worn() == poles
