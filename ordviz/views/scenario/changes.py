@@ -67,8 +67,8 @@ def listed_changes(view: Pinned, figures: Callable[[Pinned], Sequence[Figure]]) 
     changes = _changes(figures(view.pinned), figures(view))
 
     def heights(width: float) -> Heights:
-        height = TITLE_ROOM + _LINE * math.ceil(len(changes) / _columns(width))
-        return height, height
+        lines = math.ceil(len(changes) / _columns(width))
+        return TITLE_ROOM + _LINE * min(lines, _MOST_ANSWERS), TITLE_ROOM + _LINE * lines
 
     def draw(chart: Chart, box: Box) -> None:
         _draw_list(chart, chart.titled(box, _TITLE), changes)
@@ -93,13 +93,14 @@ def _draw_list(chart: Chart, area: Box, changes: Sequence[Change]) -> None:
     left = width - 122
     who = dict(zip(groups, tell_apart(groups, left / 2, 12, True), strict=True))
     what = dict(zip(names, tell_apart(names, left / 2, 12), strict=True))
+    alone = dict(zip(names, tell_apart(names, left, 12), strict=True))
 
     def place(line: int) -> tuple[float, float]:
         return area.left + line // lines * (width + _GAP), area.top + (line % lines + 0.5) * _LINE
 
     for line, at in enumerate(kept):
         (x, y), (group, name, *_) = place(line), changes[at].after
-        name = shorten(name, left, 12) if group == "" else what[name]
+        name = alone[name] if group == "" else what[name]
         used = text_width(who[group], 12, True) + 4 * (group != "")
         text = _fitted(*words[at], width - used - text_width(name, 12) - 4)
         chart.notes += [
