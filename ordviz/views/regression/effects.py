@@ -30,14 +30,13 @@ from ordviz.models.regression.model import Regression
 from ordviz.views.controls import Choice, Control, by_label
 from ordviz.views.memory import remembered
 from ordviz.views.regression.along import Along, answer_name, most_changed, require_estimates
-from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.curves import held_curve
 from ordviz.views.regression.forest import Forest, decimals_of, padded
 from ordviz.views.regression.frame import Heading, above_axis
 from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
 from ordviz.views.regression.track import Track, wrapped_apart
 from ordviz.views.regression.trends import corners
-from ordviz.views.scenario.changes import Change
+from ordviz.views.scenario.changes import Figure, listed_changes
 
 _PARTS = {"both": "both", "coefficients": "coefficients", "average effects": "effects"}
 _LEAST_WIDTH = 385  # so that the two stand side by side on a wide screen, and not in a notebook
@@ -173,20 +172,16 @@ class Effects(Along[EffectsOptions]):
             part("coefficients", "Coefficients", draw, heights, is_result=is_alone),
             part("effects", "Average effects", self._draw, between(180, 260)),
         ]
-        figures = self._figures(self.pinned) if self.pinned else []
-        return [row, [changes_part(room, figures, controls)] if figures else []]
+        return [row, listed_changes(self, self._figures)]
 
-    def _figures(self, pin: "Effects") -> list[Figure]:
+    def _figures(self, view: "Effects") -> list[Figure]:
         if "effects" not in self.visible:
-            return self.forest.figures(pin.forest)
-        effect, old = self.effect, pin.effect
-        before = old.estimate if pin.unit == self.unit else np.nan * old.estimate
-        rows = zip(self.model.categories, before.tolist(), effect.estimate.tolist(), strict=True)
-        decimals = min(effect.decimals, old.decimals)
-        return [
-            Figure(f"On “{name}”", Change(then, now, decimals), old.write(then), effect.write(now))
-            for name, then, now in rows
+            return view.forest.figures(among=self.forest)
+        sizes = zip(view.model.categories, view.effect.estimate.tolist(), strict=True)
+        figures = [
+            Figure("", f"On “{x}”", size, view.effect.decimals, trim=False) for x, size in sizes
         ]
+        return figures if view.unit == self.unit else []
 
     @property
     def _brief_name(self) -> str:

@@ -13,11 +13,10 @@ from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
 from ordviz.models.regression.terms import Coefficient, named_coefficients
 from ordviz.views.memory import remembered
-from ordviz.views.regression.changes import Figure
 from ordviz.views.regression.frame import Heading
 from ordviz.views.regression.levels import head_count, track_of
 from ordviz.views.regression.track import Track
-from ordviz.views.scenario.changes import Change
+from ordviz.views.scenario.changes import Figure
 
 _LEAST_ROW, _BEST_ROW, _MOST_ROW = 16, 23, 44
 _AXIS = 26
@@ -78,15 +77,11 @@ class Forest:
             f"Its {level} interval is {lower} to {upper}. {meaning}."
         )
 
-    def figures(self, pin: "Forest") -> list[Figure]:
-        before, figures = {row.label: row for row in pin.every}, []
-        for row in self.rows(_MOST_CHANGES):
-            old = before.get(row.label)
-            decimals = min(_decimals(row), _decimals(old or row))
-            change = Change(old.estimate if old else math.nan, row.estimate, decimals)
-            was = _written(old)[0] if old else "–"
-            figures.append(Figure(row.label, change, was, _written(row)[0]))
-        return figures
+    def figures(self, among: "Forest") -> list[Figure]:
+        """The estimates of the coefficients that come first in a forest."""
+        wanted = {row.label for row in among.rows(_MOST_CHANGES)}
+        rows = (row for row in self.every if row.label in wanted)
+        return [Figure("", row.label, row.estimate, _decimals(row), trim=False) for row in rows]
 
     def fitted_to(
         self, room: Room, most: int, has_sizes: bool

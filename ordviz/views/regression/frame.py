@@ -9,7 +9,7 @@ import numpy as np
 from ordviz.drawing.chart import LEAST_SIZE, TITLE_ROOM, Axis, Box, Chart, Room, title_offset
 from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Bar, Line, Text
-from ordviz.drawing.spacing import spread_out, thin_out
+from ordviz.drawing.spacing import standing_aside
 from ordviz.drawing.text import tell_apart, text_width, wrap_within
 from ordviz.views.regression.track import wrapped_apart
 
@@ -90,12 +90,10 @@ class Names:
         most = 2 if 2 * LINE * len(self.labels) < plot.height * 0.75 else 1
         lines = wrapped_apart(self.labels, min(self.widest, _WIDEST_NAME), most)
         sizes = [LINE * len(own) - 1.0 for own in lines]
-        fits = sum(sizes) < plot.height + 14
-        kept = list(range(len(lines)))[::-1] if fits else thin_out(heights, sizes)
-        wanted = [heights[k] for k in kept]
-        centres = spread_out(wanted, [sizes[k] for k in kept], plot.top - 7, plot.bottom + 7)
+        # From the top down, so that of two at one height the higher answer stands above.
+        placed = standing_aside(heights[::-1], sizes[::-1], plot.top - 7, plot.bottom + 7)
         x = [plot.right, plot.right + 8, plot.right + _LEADER - 3]
-        for k, y in zip(kept, centres, strict=True):
+        for k, y in ((len(lines) - 1 - at, y) for at, y in placed):
             chart.notes.append(Line(x, [heights[k], y, y], self.colors[k], 2, tip=self.labels[k]))
             for i, line in enumerate(lines[k]):
                 own = y + (i - (len(lines[k]) - 1) / 2) * (LINE - 1)

@@ -1,6 +1,5 @@
 """The latent view: y* against a predictor, with error curves standing sideways on the line."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -26,7 +25,6 @@ from ordviz.views.regression.along import (
     or_higher,
     value_control,
 )
-from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.frame import Heading, Names, plot_part
 from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import (
@@ -52,7 +50,7 @@ from ordviz.views.regression.sideways import (
 )
 from ordviz.views.regression.track import Track
 from ordviz.views.regression.trends import change_sentence
-from ordviz.views.scenario.changes import Change
+from ordviz.views.scenario.changes import Figure, listed_changes
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, LineEdits, State
 from ordviz.views.wording import latent_number
@@ -216,36 +214,32 @@ class Latent(LineView[LatentOptions]):
         controls = "slope", "intercept", "spread", "thresholds", "places", "at", "predictor"
         heading = Heading(self.title, head_count(self.model))
         line = plot_part("line", room, heading, self._draw, controls)
-        if self.pinned is None:
-            return [[line]]
-        return [[line], [changes_part(room, self._figures(self.pinned), controls[:4])]]
+        return [[line], listed_changes(self, self._figures)]
 
-    def _figures(self, pin: "Latent") -> list[Figure]:
-        """The pin's line is read at the present curves, so that like is set against like."""
-        now, window, track, k = self.section, self.window, self.axis_track, self._subject
-        is_alike = (pin.predictor, pin.line.categories) == (self.predictor, self.line.categories)
-        chances = [
-            view.shares_at(self.curves)[:, k:].sum(axis=1).tolist()
-            if view is self or is_alike
-            else [math.nan] * len(self.curves)
-            for view in (pin, self)
+    def _figures(self, view: "Latent") -> list[Figure]:
+        """A pin's line is read at the present curves, so that like is set against like."""
+        answers, window, track, k = (
+            self.line.categories,
+            self.window,
+            self.axis_track,
+            self._subject,
+        )
+        if (view.section.predictor.name, view.line.categories) != (track.name, answers):
+            return []
+        spread = float(view.section.at(grips_of(self.section, FREE).pivot)[1])
+        decimals = len(latent_number(spread, window).partition(".")[2])
+        name = "Rise" if isinstance(view.line, ShapedRegression) else "Slope"
+        slope = Figure("", name, view.section.slope, _slope_decimals(view.section, window))
+        what = tell_apart(tuple(map(str, answers)), 70, 13)[k]
+        chances = (100 * view.shares_at(self.curves)[:, k:].sum(axis=1)).tolist()
+        return [
+            *[slope] * (track.low < track.high),
+            Figure("", "Spread σ", spread, decimals),
+            *(
+                Figure("", f"≥ {what} at {track.write(place)}", chance, 0, "%")
+                for place, chance in zip(self.curves, chances, strict=True)
+            ),
         ]
-        what = f"≥ {tell_apart(tuple(map(str, self.line.categories)), 70, 13)[k]}"
-        figures = [
-            Figure.of_share(f"{what} at {track.write(place)}", *both)
-            for place, *both in zip(self.curves, *chances, strict=True)
-        ]
-        middle = grips_of(now, FREE).pivot
-        spreads = float(pin.section.at(middle)[1]) if is_alike else math.nan, now.at(middle)[1]
-        spread = Change(*spreads, max(_latent_decimals(x, window) for x in spreads))
-        own = [Figure.of("Spread σ", spread, partial(latent_number, window=window))]
-        if track.low < track.high:
-            is_same = is_alike and type(pin.line) is type(self.line)
-            decimals = _slope_decimals(now, window)
-            slope = Change(pin.section.slope if is_same else math.nan, now.slope, decimals)
-            name = "Rise" if isinstance(self.line, ShapedRegression) else "Slope"
-            own.insert(0, Figure.of(name, slope, partial(number, decimals=decimals, trim=True)))
-        return [*own, *figures]
 
     def _draw(self, chart: Chart, area: Box) -> None:
         section, track, places, colors = self.section, self.axis_track, self.curves, chart.palette
@@ -323,7 +317,3 @@ def _slope_decimals(section: Section, window: Window) -> int:
     track = Track(section.predictor)
     run = 1 if isinstance(section.model, ShapedRegression) else track.high - track.low
     return decimals_for((window[1] - window[0]) / run)
-
-
-def _latent_decimals(value: float, window: Window) -> int:
-    return len(latent_number(value, window).partition(".")[2])

@@ -1,6 +1,5 @@
 """The probabilities view: the chance of each answer along a predictor."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,13 +24,13 @@ from ordviz.views.regression.along import (
     value_control,
 )
 from ordviz.views.regression.chances import draw_chances, draw_readout, is_dotted, label_values
-from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
 from ordviz.views.regression.frame import OVER_PLOT, Heading, Names, above_axis, plot_part
 from ordviz.views.regression.levels import head_count, sizeable, too_few
 from ordviz.views.regression.line import LineView
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
 from ordviz.views.regression.trends import change_sentence
+from ordviz.views.scenario.changes import Figure, listed_changes
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import State
 from ordviz.views.wording import percent_tick
@@ -133,12 +132,13 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         how = averaged, chosen.cumulative, span, chosen.refit
         return drawn_curves(self.value, self.track, self.place, self.held, *how, self.palette)
 
-    @property
-    def readout(self) -> dict[str, float]:
-        """The chance at the place that is read off, by the name of its curve."""
+    def _readout(self) -> list[Figure]:
+        """Each curve's chance at the place that is read off."""
         labels, shares = self.drawn.labels, self.drawn.shares[self.drawn.values.index(self.place)]
-        names = [f"{'≥ ' * self.options.cumulative}{label}" for label in labels]
-        return dict(zip(names, shares.tolist(), strict=True))
+        return [
+            Figure("", f"{'≥ ' * self.options.cumulative}{label}", 100 * share, 0, "%")
+            for label, share in zip(labels, shares.tolist(), strict=True)
+        ]
 
     def sentences(self) -> tuple[str, str]:
         drawn, chosen = self.drawn, self.options
@@ -183,14 +183,7 @@ class Probabilities(LineView[ProbabilitiesOptions]):
             title += " of each answer" + " or a higher one" * self.options.cumulative
         heading = Heading(title, head_count(self.model))
         chances = plot_part("chances", room, heading, self._draw, controls)
-        if self.pinned is None:
-            return [[chances]]
-        before = self.pinned.readout
-        figures = [
-            Figure.of_share(name, before.get(name, math.nan), share)
-            for name, share in self.readout.items()
-        ]
-        return [[chances], [changes_part(room, figures, controls[:2])]]
+        return [[chances], listed_changes(self, Probabilities._readout)]
 
     def _draw(self, chart: Chart, area: Box) -> None:
         drawn, track, cumulative = self.drawn, self.track, self.options.cumulative

@@ -10,7 +10,7 @@ from ordviz.core.links import get_link
 from ordviz.drawing.annotations import label_cuts
 from ordviz.drawing.chart import Box, Chart, Panel, number_axis, side_title_offset
 from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line, Text
-from ordviz.drawing.spacing import spread_out, thin_out
+from ordviz.drawing.spacing import spread_out, standing_aside, thin_out
 from ordviz.drawing.text import number, percent, text_width
 from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
@@ -143,9 +143,7 @@ def _label_thresholds(panel: Panel, x: float, cuts: list[float], window: Window)
     """Each value over its line. Close ones stand aside for each other, while there is room."""
     low, high = (end * panel.y_scale for end in window)
     wanted, sizes = [cut * panel.y_scale + 8 for cut in cuts], [LINE - 1] * len(cuts)
-    kept = range(len(cuts)) if sum(sizes) <= high - low else thin_out(wanted, sizes)
-    centres = spread_out([wanted[i] for i in kept], sizes[: len(kept)], low, high + 4)
-    for i, y in zip(kept, centres, strict=True):
+    for i, y in standing_aside(wanted, sizes, low, high + 4):
         if text_width(label := latent_number(cuts[i], window), 13) <= 44:
             panel.add(Text(x, y / panel.y_scale, label, "muted", 13, "right", dx=-5, halo=True))
 

@@ -20,10 +20,10 @@ from ordviz.models.regression.model import Regression
 from ordviz.views.controls import Choice, Control, by_label, swapped_in
 from ordviz.views.memory import remembered
 from ordviz.views.regression.along import Along, require_estimates, value_menu
-from ordviz.views.regression.changes import Figure, changes_part
 from ordviz.views.regression.frame import Heading, above_axis
 from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
 from ordviz.views.regression.track import Track
+from ordviz.views.scenario.changes import Figure, listed_changes
 from ordviz.views.scenario.controls import SIDES
 from ordviz.views.state import State
 from ordviz.views.wording import percent_tick
@@ -135,11 +135,11 @@ class Superiority(Along[SuperiorityOptions]):
 
         controls = "pair", "method", "predictor", "link"
         methods = Part("methods", "By method and link", self._draw, heights, controls=controls)
-        if self.pinned is None:
-            return [[methods]]
-        then, now = (v.table["estimate"].xs(v.model.link, level=1) for v in (self.pinned, self))
-        figures = [Figure.of_share(x.capitalize(), then[x], now[x], 1) for x in METHODS]
-        return [[methods], [changes_part(room, figures, controls)]]
+        return [[methods], listed_changes(self, Superiority._figures)]
+
+    def _figures(self) -> list[Figure]:
+        wins = {name: float(self.table["estimate"][name, self.model.link]) for name in METHODS}
+        return [Figure("", x.capitalize(), 100 * win, 1, "%") for x, win in wins.items()]
 
     def _heading(self, width: float) -> Heading:
         title = " over ".join(self.track.write(x, min(width / 2 - 32, 200)) for x in self.pair)

@@ -39,7 +39,7 @@ def test_pinned_chances_effects_and_wins_are_tabled():
     ).chart()
     assert "Exact 70.8% → 70.4% (−0.4)" in words(chart, "changes")  # as in R
     chart = open_view(wine("probit"), "effects", show="coefficients", ghost=wine()).chart()
-    assert "temp = warm 2.50 → 1.50 (−1)" in words(chart, "changes")
+    assert "temp = warm 2.50 → 1.50 (−1.00)" in words(chart, "changes")
 
 
 def test_a_narrower_curve_and_its_pin_have_equal_areas():
@@ -66,7 +66,7 @@ def test_a_larger_pinned_effect_stays_on_the_axis():
 def test_an_effect_in_other_units_is_not_outlined():
     chart = open_view(health(), "effects", predictor="sex", ghost=health()).chart()
     assert not outlines(section(chart, "effects").panels[0])
-    assert "– → " in words(chart, "changes")
+    assert "(new)" in words(chart, "changes")
 
 
 def test_a_pins_levels_stand_where_the_present_ones_do():
