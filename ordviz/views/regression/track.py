@@ -21,8 +21,6 @@ from ordviz.drawing.text import (
 )
 from ordviz.errors import DataError, listing
 
-_LEAST_LABEL_ROOM = 38
-
 
 class Track:
     """A number's position is its value. Levels stand at 0, 1, 2…, in `order` if that is given."""
@@ -36,6 +34,13 @@ class Track:
     @cached_property
     def _labels(self) -> tuple[str, ...]:
         return tuple(map(str, self.levels))
+
+    @cached_property
+    def _least_label_room(self) -> float:
+        """Labels that start alike need room for their ends too."""
+        starts = {label[:4] for label in self._labels}
+        is_plain = len(starts) == len(self._labels) or max(map(len, self._labels)) < 10
+        return 38 if is_plain else 64
 
     @cached_property
     def step(self) -> float:
@@ -114,7 +119,7 @@ class Track:
             ticks = [(at, self.write(at)) for at, _ in found]
             widths = [max(text_width(label, TICK_SIZE) for _, label in ticks) + 12] * len(ticks)
             ticks = [ticks[i] for i in thin_out([at / unit for at, _ in ticks], widths)]
-        elif (room := min(1 / unit - 5, 2 * before + 70)) >= _LEAST_LABEL_ROOM:
+        elif (room := min(1 / unit - 5, 2 * before + 70)) >= self._least_label_room:
             lines = wrapped_apart(self._labels, room, 2)
             counts = [f"n = {sizes[level]:,}" for level in self.levels] if sizes else []
             if counts and max(text_width(count, TICK_SIZE) for count in counts) <= room:
