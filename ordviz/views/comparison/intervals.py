@@ -176,7 +176,12 @@ def _axis(figures: GroupFigures, window: Window, title: str, width: float) -> Ax
     at_cuts = [(cut, number(cut, decimals, trim=True)) for cut in [cuts[0], cuts[-1], *cuts]]
     beyond = number_axis(*window, most=int(np.clip(width / 40, 5, 10))).ticks
     outside = [tick for tick in beyond if not cuts[0] < tick[0] < cuts[-1]]
-    ticks = roomy_ticks([*at_cuts, *outside], scale)
+    wanted = [
+        (at, label)
+        for at, label in (*at_cuts, *outside)
+        if min(at - window[0], window[1] - at) * scale + 9 > text_width(label, 13) / 2
+    ]
+    ticks = roomy_ticks(wanted, scale)
     return Axis(*window, ticks, title)
 
 
@@ -192,9 +197,9 @@ def _thresholds(chart: Chart, panel: Panel, figures: GroupFigures) -> None:
     if any(text_width(labels[k], 13) + 4 > room[k] for k in bands):
         labels = list(answer_codes(figures))
     widths = [text_width(labels[k], 13) + 2 for k in bands]
-    for kept in thin_out([centres[k] * panel.x_scale for k in bands], widths):
-        k = bands[kept]
-        panel.add(Text(centres[k], -0.5, labels[k], size=13, dy=-10))
+    middles = [panel.inside(centres[k], width) for k, width in zip(bands, widths, strict=True)]
+    for kept in thin_out([middle * panel.x_scale for middle in middles], widths):
+        panel.add(Text(middles[kept], -0.5, labels[bands[kept]], size=13, dy=-10))
     for k in bands:
         (left, top), (right, _) = (panel.pixel(edge, -0.5) for edge in edges[k : k + 2])
         below, above = (

@@ -34,7 +34,7 @@ def _is_number(answer: Hashable) -> bool:
 
 @remembered
 def _labels(figures: GroupFigures, width: float, is_numbered: bool) -> tuple[str, ...]:
-    labels = tell_apart(tuple(map(str, figures.categories)), width - 20 * is_numbered, 13)
+    labels = tell_apart(tuple(map(str, figures.categories)), width - 22 * is_numbered, 13)
     codes, places = answer_codes(figures), map(str, range(1, len(labels) + 1))
     # Only where the answers count up by themselves are their codes not 1 to K.
     if not is_numbered or codes != tuple(places) or codes == labels:
@@ -102,7 +102,8 @@ def _strip(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) ->
         step = min(13, 0.5 * area.width / len(codes))
     left = area.left
     if not (is_plain and is_coded):
-        low, *_, high = _labels(figures, (area.width - step * len(codes)) / 2 - 5, False)
+        room = (area.width - step * len(codes)) / 2 - 5
+        low, *_, high = _labels(figures, room, is_numbered and not is_coded)
         left += text_width(low, 13) + 5
         chart.notes += [
             Text(area.left, y, low, size=13, align="left"),
@@ -122,9 +123,10 @@ def answer_axis(figures: GroupFigures, width: float, lines: int) -> Axis:
     axis = category_axis(labels, width, lines=lines)
     if not axis.title and len({label for _, label in axis.ticks}) == len(labels):
         return axis
-    centres = [k * width / len(codes) for k in range(len(codes))]
+    centres = [(k + 0.5) * width / len(codes) for k in range(len(codes))]
     widest = max(text_width(code, TICK_SIZE) for code in codes)
-    ticks = tuple((k, codes[k]) for k in thin_out(centres, [widest + 3] * len(codes)))
+    kept = thin_out(centres, [widest + 3] * len(codes))
+    ticks = tuple((k, codes[k]) for k in kept if centres[k] + widest / 2 < width + 8)
     title = f"{codes[0]} = {labels[0]}, {codes[-1]} = {labels[-1]}"
     if text_width(title, 14) > width:
         title = "Answers, lowest first"

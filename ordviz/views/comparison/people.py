@@ -70,7 +70,9 @@ def judged(figures: GroupFigures, column: str) -> Floats:
 
 def set_aside(figures: GroupFigures) -> str:
     """What opens the detail under a headline that has passed some groups over."""
-    return "" if figures.is_judged.all() else f"Of groups with {FEWEST_TO_JUDGE} people or more. "
+    return f"Groups of under {FEWEST_TO_JUDGE} people are set aside. " * (
+        not figures.is_judged.all()
+    )
 
 
 @remembered

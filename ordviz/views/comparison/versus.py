@@ -155,13 +155,17 @@ class Versus(Listing[VersusOptions]):
         higher, lower, unclear = _counts(table["lead"][others])
         subject = {"none": "no group answers", "1": "1 group answers"}.get(higher)
         small = len(figures) - 1 - len(others)
-        rest = f"No clear lead: {unclear}." + f" Too few people to say: {small:,}." * bool(small)
+        counted = {
+            "No clear lead": unclear,
+            "Too few people to say": f"{small:,}" if small else "none",
+        }
+        rest = "".join(f"{words}: {n}. " for words, n in counted.items() if n != "none")
         verdicts = "Strict verdicts: {} higher, {} lower and {} undecided."
         verdict = verdict or verdicts.format(*_counts(table["verdict"][others]))
         return (
             f"Against {reference}, {subject or f'{higher} groups answer'} clearly higher "
             f"and {lower} lower.",
-            f"{rest} {verdict} Lines are {level} intervals.",
+            f"{rest}{verdict} Lines are {level} intervals.",
         )
 
     def parts(self, room: Room) -> list[list[Part]]:
