@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -88,6 +88,10 @@ def tell_apart(
     """
     whole = [" ".join(str(label).split()) for label in labels]
     short = [shorten(label, width, size, bold) for label in whole]
+
+    def numbered(at: int) -> str:
+        return f"{shorten(whole[at], width - 3 * size, size, bold)} ({at + 1})"
+
     alike = defaultdict(list)
     for at, label in enumerate(whole):
         # Cut a little shorter, so that two that differ in their last letter alone count too.
@@ -105,9 +109,12 @@ def tell_apart(
             left = width - text_width(f" {end}", size, bold)
             head = shorten(f"{shared[:start].rstrip()}…", left, size, bold).replace("……", "…")
             # With nothing in common, or nothing but text, a number must do.
-            numbered = f"{shorten(whole[at], width - 3 * size, size, bold)} ({at + 1})"
-            short[at] = f"{head} {end}" if start and len(set(ends)) == len(ends) else numbered
-    return tuple(short)
+            short[at] = f"{head} {end}" if start and len(set(ends)) == len(ends) else numbered(at)
+    # Two families, such as "Customer … - North" and "Technical … - North", may still meet.
+    times = Counter(short)
+    return tuple(
+        x if times[x] == 1 or x == whole[at] else numbered(at) for at, x in enumerate(short)
+    )
 
 
 @lru_cache(maxsize=512)

@@ -48,6 +48,13 @@ def test_names_that_differ_only_at_the_end_are_told_apart(view, faults):
     assert "EMEA" in said and "Amer" in said and "Asia" in said
 
 
+def test_names_that_differ_at_both_ends_are_told_apart():
+    names = [f"{a} Support Department - {b} north" for a in ("Customer", "Technical") for b in "12"]
+    model = labelled([[5, 9, 4], [9, 5, 6], [4, 4, 9], [6, 9, 7]], names, [1, 2, 3])
+    for room in ROOMS:
+        assert_tidy(chart_of(model, "versus", room), names)
+
+
 def test_a_cut_list_keeps_its_ends_and_the_chosen_groups():
     falling = example("countries").groups["mean_score"].sort_values(ascending=False).index
     chart = chart_of("countries", "answers", PRESENT, pair=falling[[20, 30]].tolist())
