@@ -84,7 +84,7 @@ def tell_apart(
     Examples
     --------
     >>> tell_apart(("Customer Support - EMEA", "Customer Support - Americas", "Sales"), 130)
-    ('Customer… EMEA', 'Custo… Americas', 'Sales')
+    ('Customer… EMEA', 'Custom… Americas', 'Sales')
     """
     whole = [" ".join(str(label).split()) for label in labels]
     short = [shorten(label, width, size, bold) for label in whole]
