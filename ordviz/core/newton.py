@@ -47,6 +47,7 @@ def maximise(
     start: Floats,
     close_enough: float = _CLOSE_ENOUGH,
     most_steps: int = _MOST_STEPS,
+    title: str | None = "Fitting",
 ) -> Optimum[P]:
     """Climb from a valid start. `evaluate` gives None where thresholds are out of order."""
     # Trial steps may overflow. Their log-likelihood is then not finite, and they are rejected.
@@ -55,7 +56,8 @@ def maximise(
         if point is None:
             raise ValueError("The starting thresholds are out of order.")
         # A bare iterator has no length, so the bar counts steps without promising a total.
-        for _ in with_progress(iter(range(most_steps)), "Fitting"):
+        steps = iter(range(most_steps))
+        for _ in with_progress(steps, title) if title else steps:
             gradient = point.gradient()
             step, information = _direction(point, gradient)
             if step is None:

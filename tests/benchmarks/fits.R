@@ -1,24 +1,6 @@
-# The R side of fits.py, which passes a folder of CSV files. Prints "name seconds" lines.
-suppressMessages({library(ordinal); library(rms); library(sandwich); library(survey)})
-folder <- commandArgs(trailingOnly = TRUE)[1]
-
-read <- function(name) {
-  data <- read.csv(file.path(folder, paste0(name, ".csv")), stringsAsFactors = TRUE)
-  data$y <- ordered(data$y)
-  data
-}
-
-# The median of the runs that fit in two seconds, after one to warm up unless that is slow itself.
-report <- function(name, work) {
-  once <- function() {
-    start <- Sys.time()
-    work()
-    as.numeric(Sys.time() - start, units = "secs")
-  }
-  first <- once()
-  times <- if (first > 5) first else replicate(min(50, max(3, 2 %/% first)), once())
-  cat(name, median(times), "\n")
-}
+# The R side of fits.py.
+source("timing.R")
+suppressMessages(library(rms))
 
 counts <- read("counts")
 rows <- read("rows")

@@ -49,7 +49,7 @@ def long_table(rows):
     )
 
 
-def time_r(frames):
+def time_r(frames, script="fits.R"):
     rscript = os.environ.get("ORDVIZ_RSCRIPT") or shutil.which("Rscript")
     if rscript is None:
         return {}
@@ -57,7 +57,7 @@ def time_r(frames):
         for name, frame in frames.items():
             frame.to_csv(Path(folder) / f"{name}.csv", index=False)
         output = subprocess.check_output(
-            [rscript, Path(__file__).with_suffix(".R"), folder], text=True
+            [rscript, script, folder], cwd=Path(__file__).parent, text=True
         )
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
 

@@ -261,3 +261,21 @@ def test_intervals_of_a_regression(design, scale):
         elif not design.weights and number % 2:
             found.add("profiles", m.profile_intervals(), [design.gap, 0.0])
     found.check(100)
+
+
+def test_intervals_of_average_effects():
+    """Of a slope and a step, under a scale model. The predictors are the same in every survey."""
+    random, found, cuts = np.random.default_rng(0), Coverage(), Design((1,)).cuts
+    x, z = random.normal(size=300), random.integers(10, size=300)
+
+    def shares(x, z):
+        return plain_probabilities("probit", cuts, 0.5 * x + 0.6 * (z > 4), np.exp(0.2 * x))
+
+    slope = (shares(x + 1e-5, z) - shares(x - 1e-5, z)).mean(axis=0) / 2e-5
+    step = (shares(x, 9) - shares(x, 0)).mean(axis=0)
+    for _ in range(150):
+        y = random.multinomial(1, shares(x, z)).argmax(axis=1)
+        m = ov.fit("y ~ x + I(z > 4)", pd.DataFrame({"y": y, "x": x, "z": z}), scale="x")
+        found.add("slope", m.effects("x"), slope)
+        found.add("step", m.effects("z"), step)
+    found.check(150)

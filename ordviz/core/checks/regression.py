@@ -154,14 +154,14 @@ class NullFit:
         return _excess(model, self._leverage, structure_of(self._model))
 
 
-def nested_test(small: RegressionFit, large: RegressionFit) -> Evidence:
+def nested_test(small: RegressionFit, large: RegressionFit, more_excess: float = 0.0) -> Evidence:
     """The likelihood ratio of two unweighted fits, the first of which the second contains."""
     before, after = (
         _excess(model, leverage(model.location_columns, model.sample.totals), structure_of(model))
         for model in (small.model, large.model)
     )
     df = len(large.parameters) - len(small.parameters)
-    return ratio_test(large.loglik - small.loglik, df, after - before)
+    return ratio_test(large.loglik - small.loglik, df, after - before + more_excess)
 
 
 def _excess(model: RegressionLikelihood, in_location: Floats, structure: Floats) -> float:

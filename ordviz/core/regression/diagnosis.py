@@ -7,6 +7,7 @@ from ordviz.core.arrays import Floats
 from ordviz.core.intervals import delta_error
 from ordviz.core.newton import Optimum
 from ordviz.core.regression.likelihood import RegressionLikelihood
+from ordviz.core.regression.nominal import refuse_crossing, refuse_vague_gaps
 from ordviz.core.variance import is_vague, model_covariance
 
 _WIDEST_LOG_SCALE_RANGE = 10.0
@@ -48,6 +49,13 @@ def is_usable(model: RegressionLikelihood, whitenings: Whitenings, optimum: Opti
     return True
 
 
+def refuse_bad_gaps(model: RegressionLikelihood, optimum: Optimum) -> None:
+    """Raises BadGap if nominal terms take thresholds across each other, or off to infinity."""
+    if len(model.cut_columns) > 1:
+        refuse_crossing(model, optimum.parameters)
+        refuse_vague_gaps(model, _covariance(model, optimum))
+
+
 def spread_collapses(model: RegressionLikelihood, optimum: Optimum) -> bool:
     """Whether spreads differ some 20,000-fold on thin evidence: σ has shrunk onto a few people."""
     z = model.scale_columns
@@ -72,7 +80,7 @@ def blame(model: RegressionLikelihood, whitenings: Whitenings, optimum: Optimum)
     errors = delta_error(whitening.matrix, noise[last, last]) * span
     reach = (np.abs(whitening.matrix @ theta) * span + 1) * (errors >= 0.01 * errors.max(initial=0))
     blamed = np.flatnonzero(reach >= reach.max(initial=0) / 3)
-    widths = np.diff(np.eye(model.cuts, len(noise)), axis=0)
+    widths = np.diff(np.eye(len(noise))[:: len(model.cut_columns)][: model.cuts], axis=0)
     torn = np.flatnonzero(is_vague(delta_error(widths, noise), 0.0, _LOCATION_UNIT)) + 1
     return Separation(in_scale, blamed.tolist(), torn.tolist())
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ordviz.core.algebra.whitening import leverage
 from ordviz.core.arrays import Floats
-from ordviz.core.regression.diagnosis import Whitenings, blame, is_usable
+from ordviz.core.regression.diagnosis import Whitenings, blame, is_usable, refuse_bad_gaps
 from ordviz.core.regression.likelihood import RegressionLikelihood
 from ordviz.core.regression.starts import climb
 from ordviz.core.regression.structure import without_scale
@@ -33,6 +33,7 @@ def fit_regression(model: RegressionLikelihood, whitenings: Whitenings) -> Regre
     """Raises Separation rather than return estimates that have not converged."""
     _refuse_weightless_terms(model)
     optimum = climb(model)
+    refuse_bad_gaps(model, optimum)
     if not is_usable(model, whitenings, optimum):
         if len(model.scale_columns):
             # If this fails too, the fault lies with the location's columns.

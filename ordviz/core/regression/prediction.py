@@ -8,16 +8,21 @@ import numpy as np
 
 from ordviz.core.arrays import Flags, Floats
 from ordviz.core.categories import category_probabilities
-from ordviz.core.intervals import standard_error
+from ordviz.core.intervals import delta_error, standard_error
 from ordviz.core.likelihood import edge_of_each_cut, with_infinite_ends
 from ordviz.core.links import Link
+from ordviz.core.mixed.population import Blurred
 from ordviz.core.regression.factored import Factored
 from ordviz.core.regression.fit import RegressionFit
 
 
 @dataclass(frozen=True)
 class Coefficients:
-    """A fit on the whole scale: K − 1 thresholds, β and γ, and the covariances of all three."""
+    """A fit on the whole scale: K − 1 thresholds, β and γ, and the covariances of all three.
+
+    With m nominal columns, threshold k moves by x · `to_nominal` · δₖ. The covariances then go on
+    to δ, and across a population of units they end with the variance of the intercepts.
+    """
 
     link: Link
     thresholds: Floats
@@ -25,20 +30,54 @@ class Coefficients:
     gamma: Floats
     covariance: Floats
     plain_covariance: Floats
+    to_nominal: Floats  # (p, m)
+    delta: Floats  # (K − 1, m)
+    blurred: Blurred | None = None
     df: float = np.inf
 
     @classmethod
-    def of(cls, fit: RegressionFit, used: Flags) -> "Coefficients":
-        """Give unused categories their places back."""
+    def of(
+        cls, fit: RegressionFit, used: Flags, to_nominal: Floats, variance: float = 0.0
+    ) -> "Coefficients":
+        """Give unused categories their places back. `variance` is the intercepts', if it counts."""
         model = fit.model
         thresholds, beta, gamma = model.split(fit.parameters)
         edge = edge_of_each_cut(used)
-        fixed = np.zeros((1, len(fit.parameters)))
-        by_edge = np.vstack([fixed, model.basis[: model.cuts], fixed])
-        slopes = np.vstack([by_edge[edge], model.basis[model.cuts :]])
+        at_cuts, others = np.split(model.basis, [thresholds.size])
+        by_edge = np.zeros((model.cuts + 2, thresholds.shape[1], len(fit.parameters)))
+        by_edge[1:-1] = at_cuts.reshape(*thresholds.shape, -1)
+        slopes = np.vstack([by_edge[edge, 0], others, *by_edge[edge, 1:]])
+        delta = np.vstack([0 * thresholds[:1], thresholds, 0 * thresholds[:1]])[edge, 1:]
+        if len(fit.covariance) > len(fit.parameters):
+            slopes = np.pad(slopes, [(0, int(variance > 0)), (0, 1)])
+            slopes[-1, -1] = variance > 0
         cuts = with_infinite_ends(thresholds[:, 0])[edge]
-        both = [slopes @ matrix @ slopes.T for matrix in (fit.covariance, fit.plain_covariance)]
-        return cls(model.link, cuts, beta, gamma, both[0], both[1], model.sample.df)
+        padded, plain = (slopes @ x @ slopes.T for x in (fit.covariance, fit.plain_covariance))
+        blurred = Blurred(model.link, variance) if variance else None
+        further = to_nominal, delta, blurred, model.sample.df
+        return cls(model.link, cuts, beta, gamma, padded, plain, *further)
+
+    @property
+    def noise(self) -> Any:
+        """The distribution of y* about μ, in units of σ."""
+        return self.blurred or self.link
+
+    def nominal_shifts(self, x: Any) -> Floats:
+        """How far the nominal terms move each threshold, along a new last axis."""
+        return np.stack([x @ (self.to_nominal @ own) for own in self.delta], axis=-1)
+
+    def in_order(
+        self, by_cut: Floats, by_beta: Floats, by_gamma: Floats, by_variance: Any
+    ) -> Floats:
+        """A gradient for each cut, shape (V, K − 1, P), from its parts. That in δ follows β's."""
+        each = np.eye(len(self.thresholds))
+        parts = [by_cut * each, by_beta, by_gamma]
+        if self.delta.size:
+            by_delta = each[:, :, None] * -(by_beta @ self.to_nominal)[:, :, None]
+            parts.append(by_delta.reshape(*by_beta.shape[:2], -1))
+        if self.blurred:
+            parts.append(by_variance * np.ones_like(by_cut))
+        return np.concatenate(parts, axis=2)
 
 
 class Prediction:
@@ -52,26 +91,37 @@ class Prediction:
         self.fit, self.x, self.z = fit, x, z
         self.location = x @ fit.beta
         self.scale = np.exp(np.clip(z @ fit.gamma, -300.0, 300.0))
+        self.thresholds = (
+            fit.thresholds + fit.nominal_shifts(x) if fit.delta.size else fit.thresholds
+        )
+
+    def crossing(self) -> list[int] | None:
+        """The first set, row and category whose thresholds are out of order, if there is one."""
+        if not self.fit.delta.size:
+            return None
+        found = np.argwhere(self.thresholds[..., 1:] < self.thresholds[..., :-1])
+        return (found[0] + [0, 0, 1]).tolist() if len(found) else None
 
     @cached_property
     def probabilities(self) -> Floats:
         """Shape (V, n, K)."""
-        return category_probabilities(self.fit.link, self.fit.thresholds, self.location, self.scale)
+        return category_probabilities(self.fit.noise, self.thresholds, self.location, self.scale)
 
     def cuts(self) -> Floats:
         """(τ − μ)/σ, kept finite, with shape (V, n, K − 1)."""
-        cuts = (self.fit.thresholds - self.location[..., None]) / self.scale[..., None]
+        cuts = (self.thresholds - self.location[..., None]) / self.scale[..., None]
         return np.clip(cuts, -1e100, 1e100)
 
-    def gradient(self, by_threshold: Floats, by_log_scale: Floats) -> Floats:
+    def gradient(self, by_threshold: Floats, by_spread: Floats) -> Floats:
         """Of a sum over each set's rows for each cut, shape (V, K − 1, P).
 
         The arguments are its terms' derivatives by τ − μ and by log σ, with shape (V, n, K − 1).
+        Across a population of units, the variance of their intercepts takes the place of log σ.
         """
-        by_threshold, (_, rows, cuts) = by_threshold.swapaxes(1, 2), by_threshold.shape
-        diagonal = (by_threshold @ np.ones((rows, 1))) * np.eye(cuts)
-        by_gamma = by_log_scale.swapaxes(1, 2) @ self.z
-        return np.concatenate([diagonal, -(by_threshold @ self.x), by_gamma], axis=2)
+        by_threshold, by_spread = by_threshold.swapaxes(1, 2), by_spread.swapaxes(1, 2)
+        ones = np.ones((by_threshold.shape[2], 1))
+        parts = by_threshold @ ones, -(by_threshold @ self.x), by_spread @ self.z
+        return self.fit.in_order(*parts, by_spread @ ones if self.fit.blurred else None)
 
     def cumulative_gradient(self, weights: Floats) -> Floats:
         """Of Σ weight × P(Y ≤ k) over each set's rows, shape (V, K − 1, P).
@@ -79,7 +129,10 @@ class Prediction:
         The weights broadcast against (V, n, K − 1).
         """
         cuts = self.cuts()
-        density = weights * self.fit.link.pdf(cuts)
+        density = weights * self.fit.noise.pdf(cuts)
+        if self.fit.blurred:
+            # As heat spreads: ∂F/∂variance is half the second derivative of F.
+            return self.gradient(density, weights * self.fit.blurred.pdf(cuts, 1) / 2)
         return self.gradient(density / self.scale[..., None], -density * cuts)
 
     def average(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -94,6 +147,8 @@ class Prediction:
         Each lies between two edges, so its gradient has only two thresholds in it. Multiplying
         out the delta method keeps the work linear in K.
         """
+        if self.fit.delta.size or self.fit.blurred:
+            return self._errors_by_gradient(cumulative)
         count = len(self.fit.thresholds)
         covariance, in_beta = self.fit.covariance, slice(count, count + len(self.fit.beta))
         in_gamma = slice(in_beta.stop, None)
@@ -124,19 +179,34 @@ class Prediction:
         )
         return standard_error(variance)
 
+    def _errors_by_gradient(self, cumulative: bool) -> Floats:
+        fit, found = self.fit, []
+        rows = [part.reshape(self.location.size, 1, part.shape[2]) for part in (self.x, self.z)]
+        pieces = 1 + self.location.size * len(fit.thresholds) * len(fit.covariance) // 1_000_000
+        for x, z in zip(*(np.array_split(part, pieces) for part in rows), strict=True):
+            by_cut = Prediction(fit, x, z).cumulative_gradient(np.ones(1))
+            gradient = (
+                np.pad(by_cut, [(0, 0), (1, 0), (0, 0)]) if cumulative else _by_category(by_cut)
+            )
+            found.append(delta_error(gradient, fit.covariance))
+        return np.concatenate(found).reshape(*self.location.shape, len(fit.thresholds) + 1)
+
 
 class Slopes:
     """How fast the mean probabilities of one set of rows change as a predictor rises for all."""
 
     def __init__(self, at: Prediction, weights: Floats) -> None:
-        self._at, link, scale = at, at.fit.link, at.scale[..., None]
-        cuts = at.cuts()
-        density = weights[:, None] * link.pdf(cuts)
-        bend = density * link.log_pdf_slope(cuts)
+        self._at, noise, scale = at, at.fit.noise, at.scale[..., None]
+        cuts, weights = at.cuts(), weights[:, None]
+        density = weights * noise.pdf(cuts)
+        bend = (
+            weights * noise.pdf(cuts, 1) if at.fit.blurred else density * noise.log_pdf_slope(cuts)
+        )
         both = bend * cuts + density
-        # ∂F/∂μ and then ∂F/∂log σ, each followed by its derivatives by τ − μ and by log σ.
+        by_spread = -weights * noise.pdf(cuts, 2) / 2 if at.fit.blurred else both / scale
+        # ∂F/∂μ and then ∂F/∂log σ, each followed by the two derivatives that `gradient` takes.
         self._terms = (
-            (-density / scale, -bend / scale**2, both / scale),
+            (-density / scale, -bend / scale**2, by_spread),
             (-density * cuts, -both / scale, both * cuts),
         )
         # Most predictors move every row alike, and then share these sums over the rows.
@@ -149,11 +219,13 @@ class Slopes:
     def average(self, x_rates: Factored, z_rates: Factored) -> tuple[Floats, Floats]:
         """From the rates at which the columns change: shape (1, K), and its gradient (1, K, P)."""
         fit = self._at.fit
-        slopes, gradients, direct = [], [], [np.zeros((1, *[len(fit.thresholds)] * 2))]
+        slopes, gradients, direct = [], [], []
         for columns, coefficients, terms, alike in zip(
             (x_rates, z_rates), (fit.beta, fit.gamma), self._terms, self._alike, strict=True
         ):
             rates = (columns @ coefficients)[..., None]
+            if fit.delta.size and columns is x_rates:
+                rates = rates - fit.nominal_shifts(columns)
             if rates.size == 1:
                 slope, gradient = (rates.item() * sums for sums in alike)
                 direct.append(alike[0][..., None] @ columns)
@@ -162,7 +234,8 @@ class Slopes:
                 direct.append(terms[0].swapaxes(1, 2) @ columns)
             slopes.append(slope)
             gradients.append(gradient)
-        return _by_category(sum(slopes)), _by_category(sum(gradients, np.concatenate(direct, 2)))
+        of_rates = fit.in_order(np.zeros((1, len(fit.thresholds), 1)), direct[0], direct[1], 0.0)
+        return _by_category(sum(slopes)), _by_category(sum(gradients, of_rates))
 
 
 def _by_category(changes_by_cut: Any) -> Floats:

@@ -47,14 +47,15 @@ def _sharpest_bends(points: Floats, heights: Floats) -> tuple[Floats, Floats, In
     return points[at], points[at + 2], column
 
 
-def slopes_at(curve: Callable[[Floats, Integers], Floats], values: Floats) -> Floats:
+def slopes_at(curve: Callable[[Floats, Integers], Floats], values: Floats, seen: Floats) -> Floats:
     """Each row's slope at its value, shape (n, width). `curve` takes values and whose they are.
 
     A step that suits most rows is too long for some, as for log(x + 1) at 0 when x runs to
-    millions. So each row's is shortened until its slope holds still.
+    millions. So each row's is shortened until its slope holds still. `seen` are the values in the
+    data, which set the first step.
     """
-    least, most = values.min(), values.max()
-    usual = np.subtract(*np.percentile(values, [75, 25])) or most - least
+    least, most = min(values.min(), seen.min()), max(values.max(), seen.max())
+    usual = np.subtract(*np.percentile(seen, [75, 25])) or most - least
     step, rows = np.maximum(1e-5 * usual, 1e-11 * np.abs(values)), np.arange(len(values))
 
     def secants() -> tuple[Floats, Floats]:

@@ -28,7 +28,8 @@ def climb(model: RegressionLikelihood) -> Optimum[RegressionPoint]:
         start = np.concatenate([climb(without_scale(model)).parameters, np.zeros(spreads)])
         return highest_peak(model, maximise(model.at, start))
     start, totals = np.zeros(len(model.basis)), sums_by(model.category, model.sample.totals)
-    start[: model.cuts] = pooled_thresholds(model.link, totals)
+    width = len(model.cut_columns)
+    start[: model.cuts * width : width] = pooled_thresholds(model.link, totals)
     return maximise(model.at, np.linalg.pinv(model.basis) @ start)
 
 
@@ -55,7 +56,8 @@ def highest_peak(
 def _pilot(model: RegressionLikelihood) -> Floats | None:
     """The fit of a sample of a long table, which saves half the passes over all of it."""
     count = len(model.category)
-    if count <= 4 * _PILOT_CELLS:
+    # Thresholds that move with predictors could cross among the cells that were not sampled.
+    if count <= 4 * _PILOT_CELLS or len(model.cut_columns) > 1:
         return None
     firsts = model.category.searchsorted(np.arange(model.cuts + 1))
     optimum = climb(model.on_cells(np.union1d(firsts, np.arange(0, count, 13))))

@@ -33,19 +33,29 @@ def regression_model(
 
 def structure_of(model: RegressionLikelihood) -> Floats:
     """The `threshold_basis` of a `regression_model`."""
-    slopes = len(model.location_columns) + len(model.scale_columns)
-    return model.basis[: model.cuts, : model.basis.shape[1] - slopes]
+    width = len(model.cut_columns)
+    shared = model.basis[: model.cuts * width : width]
+    return shared[:, shared.any(axis=0)]
 
 
 def with_own_cuts(model: RegressionLikelihood, columns: Floats) -> RegressionLikelihood:
     """Let the columns move each threshold by itself. The new parameters come last."""
-    width = 1 + len(columns)
-    old = np.kron(model.basis[: model.cuts], np.eye(width)[:, :1])
+    before = len(model.cut_columns)
+    width, (at_cuts, slopes) = before + len(columns), np.split(model.basis, [model.cuts * before])
+    old = np.kron(np.eye(model.cuts), np.eye(width, before)) @ at_cuts
     # The structure's first column shifts all thresholds alike, which β does already.
-    new = np.kron(structure_of(model)[:, 1:], np.eye(width)[:, 1:])
-    slopes = model.basis[model.cuts :]
+    new = np.kron(structure_of(model)[:, 1:], np.eye(width)[:, before:])
     basis = np.block([[old, new], [slopes, np.zeros((len(slopes), new.shape[1]))]])
     return replace(model, cut_columns=np.vstack([model.cut_columns, columns]), basis=basis)
+
+
+def with_nominal(model: RegressionLikelihood, columns: Floats) -> RegressionLikelihood:
+    """`with_own_cuts` as a model to fit and report, in which β and γ are still last."""
+    larger, old = with_own_cuts(model, columns), model.basis.shape[1]
+    first = structure_of(model).shape[1]
+    return replace(
+        larger, basis=larger.basis[:, np.r_[:first, old : larger.basis.shape[1], first:old]]
+    )
 
 
 def with_scale(model: RegressionLikelihood, columns: Floats) -> RegressionLikelihood:

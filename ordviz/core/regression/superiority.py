@@ -12,7 +12,8 @@ from ordviz.core.effects.difference import shortcut
 from ordviz.core.effects.winning import latent_win_probit, observed_win
 from ordviz.core.intervals import delta_error, probability_interval, probit_interval, wald_interval
 from ordviz.core.links import PROBIT
-from ordviz.core.regression.prediction import Prediction
+from ordviz.core.mixed.population import win_between_units
+from ordviz.core.regression.prediction import Coefficients, Prediction
 
 
 def observed_superiority(
@@ -45,9 +46,14 @@ def latent_superiority(a: Prediction, b: Prediction, weights: Floats, level: flo
     # With no interaction and no scale model every row poses the same problem.
     if np.ptp(pairs, axis=1).max() < 1e-12:
         pairs = pairs[:, :1]
-    win, by_gap, by_a, by_b = (weights[:, None] * in_batches(with_slopes, *pairs)).T
-    by_beta, by_gamma = by_gap @ (a.x - b.x)[0], by_a @ a.z[0] + by_b @ b.z[0]
-    gradient = np.concatenate([np.zeros(len(a.fit.thresholds)), by_beta, by_gamma])
+    if blurred := a.fit.blurred:
+        found = win_between_units(a.fit.link, blurred.variance, pairs[0])
+        win, by_gap, by_variance = (weights[:, None] * found).T
+        by_spread = by_variance.sum(keepdims=True)
+    else:
+        win, by_gap, by_a, by_b = (weights[:, None] * in_batches(with_slopes, *pairs)).T
+        by_spread = by_a @ a.z[0] + by_b @ b.z[0]
+    gradient = _gradient(a.fit, by_gap @ (a.x - b.x)[0], by_spread)
     probit = special.ndtri(np.clip(win.sum(), 1e-300, 1 - 1e-16))
     se = delta_error(gradient, a.fit.covariance) / PROBIT.pdf(probit)
     return probit_interval(probit, se, level, a.fit.df)
@@ -59,8 +65,21 @@ def approximate_superiority(a: Prediction, b: Prediction, level: float) -> Float
     if not np.allclose(contrasts, contrasts[0], rtol=0, atol=1e-7):
         return None
     fit = a.fit
-    gradient = np.concatenate([np.zeros(len(fit.thresholds)), contrasts[0]])
-    curve, shrink = shortcut(fit.link)
-    gap, se = shrink * (contrasts[0] @ fit.beta), shrink * delta_error(gradient, fit.covariance)
+    (curve, shrink), gap, by_spread = shortcut(fit.link), contrasts[0] @ fit.beta, np.empty(0)
+    if fit.blurred:
+        # Across units the coefficient is measured against the whole noise.
+        whole = fit.link.sd**2 + fit.blurred.variance
+        shrink, by_spread = shrink * fit.link.sd / np.sqrt(whole), np.array([-gap / (2 * whole)])
+    se = shrink * delta_error(_gradient(fit, contrasts[0], by_spread), fit.covariance)
+    gap *= shrink
     bounds = curve.cdf(np.array(wald_interval(gap, se, level, fit.df)))
     return np.array([curve.cdf(gap), se * curve.pdf(gap), *bounds])
+
+
+def _gradient(fit: Coefficients, by_beta: Floats, by_spread: Floats) -> Floats:
+    """Of a figure in which no threshold plays a part. The spread is γ, or else the variance."""
+    gradient, start = np.zeros(len(fit.covariance)), len(fit.thresholds)
+    gradient[start : start + len(by_beta)] = by_beta
+    start = len(gradient) - 1 if fit.blurred else start + len(by_beta)
+    gradient[start : start + len(by_spread)] = by_spread
+    return gradient

@@ -67,6 +67,35 @@ def reported_units(
     return Units(origin, unit, values, jacobian, to_origin)
 
 
+def units_with_nominal(
+    inner: Coefficients, whitenings: Whitenings, z_origin: Floats, intercept: bool, own: list[int]
+) -> Units:
+    """`reported_units`, and then each of these location columns' effect at each threshold.
+
+    The thresholds are those where the columns are 0.
+    """
+    x, (cuts, width), size = whitenings[0], inner.delta.shape, len(inner.covariance)
+    # The whitened nominal columns are (columns − centre) @ to_own.
+    to_own, ordinary = (x.matrix @ inner.to_nominal)[own], cuts + len(inner.beta) + len(inner.gamma)
+    in_delta, to_zero = slice(ordinary, ordinary + inner.delta.size), -x.centre[own] @ to_own
+    moved = np.eye(ordinary, size)
+    moved[:cuts, in_delta] = np.kron(np.eye(cuts), to_zero)
+    at_zero = replace(inner, thresholds=inner.thresholds + inner.delta @ to_zero)
+    units = reported_units(at_zero, whitenings, z_origin, intercept)
+
+    effects = units.unit * ((x.matrix[own] @ inner.beta)[:, None] - to_own @ inner.delta.T)
+    slopes = np.zeros((width, cuts, size))
+    slopes[..., cuts : cuts + len(inner.beta)] = units.unit * x.matrix[own, None]
+    slopes[..., in_delta] = -units.unit * np.kron(np.eye(cuts), to_own[:, None])
+    slopes[..., cuts + len(inner.beta) : ordinary] = effects[..., None] * units.to_scale_origin
+    effects[:, ~np.isfinite(inner.thresholds)] = np.nan
+    values, jacobian = (
+        np.append(units.values, effects),
+        np.vstack([units.jacobian @ moved, *slopes]),
+    )
+    return replace(units, values=values, jacobian=jacobian)
+
+
 def in_units(fit: RegressionFit, units: Units) -> RegressionFit:
     """The same optimum with σ = 1 at the reported origin, where each reported slope is linear."""
     z, top = fit.model.scale_columns, fit.parameters.copy()

@@ -26,8 +26,9 @@ class Design:
     cluster : tuple
         The columns that errors are clustered on.
     strata : column name or None
-    basis : {"given", "declared", "found"}
-        Whether `cluster` was asked for, is a dataset's own, or is an ID that repeats.
+    basis : {"given", "declared", "found", "random"}
+        Whether `cluster` was asked for, is a dataset's own, or is an ID that repeats; or else that
+        the `sources` have random intercepts.
     sources : tuple of (column name, int)
         How many values each column of `cluster` has; without any, each ID that repeats.
     stratum_count : int
@@ -43,7 +44,7 @@ class Design:
     unit: lb.Unit = "person"
     cluster: tuple[Hashable, ...] = ()
     strata: Hashable = None
-    basis: Literal["given", "declared", "found"] = "given"
+    basis: Literal["given", "declared", "found", "random"] = "given"
     sources: tuple[tuple[Hashable, int], ...] = ()
     stratum_count: int = 0
 
@@ -82,6 +83,8 @@ class Design:
         """What the intervals assume. Empty where each row is a person, sampled alone."""
         names = " and ".join(listing([name]) for name, _ in self.sources)
         strata = "" if self.strata is None else f"the strata in {listing([self.strata])}"
+        if self.basis == "random":
+            return f"There is a random intercept for each {names}."
         if self.cluster:
             within = f" within {strata}" if strata else ""
             return f"Errors are clustered by {names}{within}{_WHY[self.basis]}."

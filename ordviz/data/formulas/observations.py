@@ -1,7 +1,7 @@
 """From a formula and a frame to the cells that a regression is fitted on."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,8 +16,9 @@ from ordviz.data.formulas.codes import Exclusions, refuse_doubtful_codes, withou
 from ordviz.data.formulas.columns import Column, read_column
 from ordviz.data.formulas.design import Design, build_design
 from ordviz.data.formulas.factors import plain_values
-from ordviz.data.formulas.parsing import Terms, parse_formula, parse_scale
+from ordviz.data.formulas.parsing import Terms, parse_formula, parse_option
 from ordviz.data.formulas.predictors import Predictor, describe_column
+from ordviz.data.formulas.random import Factors, Grouping, grouping_of, read_ids, refuse_unfit_units
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note, as_notes
@@ -46,7 +47,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Observations:
-    """The rows that a fit uses. A profile is one combination of the predictors' values."""
+    """The rows that a fit uses. A profile is one combination of the predictors and any ids."""
 
     answer_name: str
     categories: tuple[Any, ...]
@@ -66,6 +67,23 @@ class Observations:
     lacking: list[str]  # the predictors for want of which people were left out
     design: SampleDesign
     units: Units | None
+    nominal: tuple[str, ...] = ()  # the location's terms that have an effect at each threshold
+    random: Factors = field(default_factory=dict)  # that have random intercepts
+
+    @cached_property
+    def groupings(self) -> dict[str, Grouping]:
+        """Each profile's unit, in each factor."""
+        return {name: grouping_of(self.profiles, columns) for name, columns in self.random.items()}
+
+    @property
+    def nominal_columns(self) -> list[int]:
+        """Where the nominal terms lie in the location's matrix."""
+        return [at for term in self.nominal for at in self.location.design.terms[term]]
+
+    @property
+    def nominal_predictors(self) -> list[str]:
+        reads = self.location.terms.columns
+        return list(dict.fromkeys(name for term in self.nominal for name in reads[term]))
 
     @property
     def totals(self) -> np.ndarray:
@@ -88,6 +106,7 @@ def observe(
     weights: Hashable,
     cluster: Cluster = DEFAULT,
     strata: Hashable = None,
+    nominal: str | None = None,
 ) -> Observations:
     """Read the answers and predictors, and leave out the rows that lack any."""
     if not isinstance(data, pd.DataFrame):
@@ -95,12 +114,21 @@ def observe(
             f"fit takes a formula and then a DataFrame, not a {type(data).__name__}. "
             "To load a file, use ov.read(path)."
         )
-    answer, location_terms = parse_formula(formula, data.columns)
-    both = location_terms, parse_scale(scale, data.columns)
+    by_threshold = parse_option("nominal", nominal, data.columns)
+    answer, location_terms, factors = parse_formula(formula, data.columns, nominal)
+    both = location_terms, parse_option("scale", scale, data.columns)
     names = list(dict.fromkeys(both[0].names + both[1].names))
-    if answer in names:
+    ids = list(dict.fromkeys(n for own in factors.values() for n in own if n not in names))
+    if factors:
+        given = [] if cluster is DEFAULT else lb.several(cluster)
+        others = [name for name in given if (name,) not in factors.values()] or None
+        _refuse_beside_random(factors, scale=scale, weights=weights, cluster=others, strata=strata)
+        cluster = None
+    if answer in names + ids:
         raise DataError(f"{answer!r} is both the answer and a predictor. Remove the predictor.")
-    plan = plan_design(data, cluster, strata, [answer, *names, counts, weights])
+    plan = plan_design(data, cluster, strata, [answer, *names, *ids, counts, weights])
+    if factors and plan.unit == "person":
+        plan = replace(plan, unit="answer")
     sizes = plan.without_blanks(row_sizes(data, counts, weights, plan.unit))
     people = None if counts is None and weights is None and not sizes.left_out else sizes.people
     exclusions = Exclusions.of(exclude, answer, names)
@@ -110,6 +138,7 @@ def observe(
         values = lb.column(data, name, "predictor")
         column = read_column(values, name in as_levels, exclusions.named_for(name))
         read[name] = without_codes(name, column, exclusions)
+    read |= {name: read_ids(lb.column(data, name, "random intercept")) for name in ids}
     answers, excluded = lb.column(data, answer, "answer"), exclusions.named_for(answer)
     coded = code_answers(answers, order=order, exclude=excluded, people=people, unit=plan.unit)
 
@@ -129,24 +158,25 @@ def observe(
     predictors, columns = {}, {}
     for name, column in read.items():
         predictors[name], columns[name] = describe_column(name, column, totals)
-    refuse_doubtful_codes(read, people, exclusions)
+    refuse_doubtful_codes({name: read[name] for name in names}, people, exclusions)
     rows = pd.DataFrame(columns, index=pd.RangeIndex(len(position)), copy=False)
-    profile, firsts = distinct_rows([plain_values(rows[name]) for name in names], len(rows))
+    profile, firsts = distinct_rows([plain_values(rows[name]) for name in read], len(rows))
     if counts is None and firsts is not None and 2 * len(firsts) <= len(rows):
         width = len(coded.categories)
         cells = np.bincount(profile * width + coded.codes[kept], minlength=len(firsts) * width)
-        refuse_uncounted_tallies(data, [answer, weights, *names], cells.reshape(-1, width))
+        refuse_uncounted_tallies(data, [answer, weights, *read], cells.reshape(-1, width))
     # The copy also cuts the tie to the caller's frame, which may be edited later.
     profiles = (rows if firsts is None else rows.iloc[firsts].reset_index(drop=True)).copy()
     sharing = people if firsts is None else np.bincount(profile, people)
     location, spread = (Part(terms, *build_design(terms, profiles, sharing)) for terms in both)
     if any(terms.dropped_intercept for terms in both):
         notes.append(_NO_INTERCEPT)
-    return Observations(
+    design, units = plan.among(kept, people)
+    observations = Observations(
         answer,
         coded.categories,
         coded.parts,
-        predictors,
+        {name: predictors[name] for name in names},
         profiles,
         location,
         spread,
@@ -158,8 +188,34 @@ def observe(
         notes,
         left_out,
         lacking,
-        *plan.among(kept, people),
+        design,
+        units,
+        location_terms.matching(by_threshold),
+        factors,
     )
+    return _with_random_design(observations) if factors else observations
+
+
+def _with_random_design(data: Observations) -> Observations:
+    """The intercepts take the place of clusters. An ID that repeats and has none is pointed out."""
+    refuse_unfit_units(data.groupings, data.people)
+    sources = tuple((name, len(own.labels)) for name, own in data.groupings.items())
+    notes = [
+        Note("design", f"{listing([name])} repeats too, but has no random intercept.")
+        for name, count in data.design.sources
+        if count not in dict(sources).values()
+    ]
+    design = replace(data.design, basis="random", sources=sources)
+    return replace(data, design=design, notes=[*data.notes, *notes])
+
+
+def _refuse_beside_random(factors: Factors, **options: Any) -> None:
+    for option, given in options.items():
+        if given is not None:
+            raise DataError(
+                f"{option}= cannot be used with a random intercept. Drop {option}=, or else drop "
+                f"the random intercept and use cluster= for {listing(factors)}."
+            )
 
 
 def _answer_notes(

@@ -5,6 +5,7 @@ A formula is Python code that its author wrote. Never build one from the headers
 
 import ast
 import builtins
+import keyword
 import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from ordviz.data.formulas.factors import Factor
+from ordviz.data.formulas.random import Factors, split_random
 from ordviz.data.formulas.refusals import as_data_error
 from ordviz.errors import DataError
 
@@ -39,28 +41,58 @@ class Terms:
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for names in self.columns.values() for name in names))
 
+    def written(self, term: str) -> str:
+        """A term as it can be typed in a formula."""
+        return ":".join(
+            written_term(own.code) if own.is_column else _written_code(own.code)
+            for own in self.factors[term]
+        )
 
-def parse_formula(formula: str, headers: Container[Any]) -> tuple[str, Terms]:
-    """The answer's column and the terms."""
+    def matching(self, others: "Terms") -> tuple[str, ...]:
+        """The terms that are among the others too, where a:b is b:a."""
+        wanted = {frozenset(own) for own in others.factors.values()}
+        return tuple(term for term, own in self.factors.items() if frozenset(own) in wanted)
+
+
+def written_term(column: str) -> str:
+    """A column as it can be typed in a formula."""
+    return column if column.isidentifier() and not keyword.iskeyword(column) else f"`{column}`"
+
+
+def _written_code(code: str) -> str:
+    return code if re.fullmatch(r"[\w.]+\([^()]*\)", code) else f"{{{code}}}"
+
+
+def parse_formula(
+    formula: str, headers: Container[Any], nominal: str | None = None
+) -> tuple[str, Terms, Factors]:
+    """The answer's column, the terms with any nominal ones added, and the random factors."""
     if not isinstance(formula, str):
         raise DataError(f"The formula comes first, as text. {_EXAMPLE}")
-    parsed, forced = _parse(formula)
+    fixed, factors = split_random(formula)
+    parsed, forced = _parse(fixed if nominal is None else f"{fixed} + ({_no_tilde(nominal)})")
     left = [
         factor for term in _plain(getattr(parsed, "lhs", []), formula) for factor in term.factors
     ]
     if len(left) != 1 or left[0].eval_method.value != "lookup":
         raise DataError(f"{formula!r} needs one column of answers before its ~. {_EXAMPLE}")
-    return left[0].expr, _terms(_plain(parsed.rhs, formula), forced.rhs, headers)
+    return left[0].expr, _terms(_plain(parsed.rhs, formula), forced.rhs, headers), factors
 
 
-def parse_scale(scale: str | None, headers: Container[Any]) -> Terms:
-    """The terms of the scale model, with or without a leading ~."""
-    if scale is None:
+def parse_option(option: str, text: str | None, headers: Container[Any]) -> Terms:
+    """The terms of `scale=` or `nominal=`, with or without a leading ~."""
+    if text is None:
         return Terms(None, {}, frozenset(), False)
-    if not isinstance(scale, str) or not scale.strip(" ~"):
-        raise DataError(f'scale= takes terms as text, such as "age + sex", not {scale!r}.')
-    parsed, forced = _parse(scale.strip().removeprefix("~"))
-    return _terms(_plain(parsed, scale), forced, headers)
+    if not isinstance(text, str) or not text.strip(" ~"):
+        raise DataError(f'{option}= takes terms as text, such as "age + sex", not {text!r}.')
+    if split_random(f"~ {_no_tilde(text)}")[1]:
+        raise DataError(f"A random intercept goes in the formula, not in {option}=.")
+    parsed, forced = _parse(_no_tilde(text))
+    return _terms(_plain(parsed, text), forced, headers)
+
+
+def _no_tilde(terms: str) -> str:
+    return terms.strip().removeprefix("~")
 
 
 def _parse(text: str) -> tuple[Any, Any]:
@@ -68,11 +100,6 @@ def _parse(text: str) -> tuple[Any, Any]:
     from formulaic import Formula
 
     _refuse_vanishing_terms(text)
-    if random_effect := re.search(r"(?<!\w)\(\s*1\s*\|\s*([^()]+?)\s*\)", text):
-        raise DataError(
-            f"{random_effect[0]} is a random effect, which ordviz does not fit. "
-            f"C({random_effect[1]}) gives each level a coefficient of its own instead."
-        )
     with as_data_error(f"{text!r} is not a formula", _EXAMPLE):
         parsed = Formula(text)
         may_drop_intercept = re.search(r"-|\b0\b", text)
@@ -97,7 +124,10 @@ def _refuse_vanishing_terms(text: str) -> None:
 def _plain(side: Any, text: str) -> list[Any]:
     if not isinstance(side, tuple) and all(hasattr(term, "factors") for term in side):
         return list(side)
-    raise DataError(f"{text!r} has too many parts. {_EXAMPLE} Terms for the spread go in scale=.")
+    raise DataError(
+        f"{text!r} has too many parts. {_EXAMPLE} Terms for the spread go in scale=, and a random "
+        "intercept needs its brackets: (1 | judge)."
+    )
 
 
 def _terms(written: list[Any], parsed: Any, headers: Container[Any]) -> Terms:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,9 @@ from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.models.sampling import opening_lines
 from ordviz.models.scenario import Scenario
 from ordviz.notes import Note, as_notes
+
+if TYPE_CHECKING:
+    from ordviz.models.league import League
 
 _OPTIONS = ("link", "equal_variance", "pin", "level")
 
@@ -290,6 +293,12 @@ class Comparison(Displayable):
         """The skew at which two groups' latent means tie, and whether to take it seriously."""
         a, b = self._placed([group, other], "A reversal")
         return find_reversal(self.tally, self.latent_fit, a, b, self._level(level))
+
+    def league(self, level: float | None = None) -> "League":
+        """The groups ranked, with small ones pulled to the middle and intervals for the ranks."""
+        from ordviz.models.league import league_of_table
+
+        return league_of_table(self, self.level if level is None else level)
 
     def checks(self) -> pd.DataFrame:
         """Tests of equal variances, and of this fit against the table. With no `p`, see `note`."""

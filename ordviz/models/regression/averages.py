@@ -1,7 +1,7 @@
 """Predicted probabilities with their errors: by row, and averaged along a predictor."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -14,12 +14,15 @@ from ordviz.core.regression.factored import Block, Factored
 from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.factors import Factor
 from ordviz.data.formulas.observations import Part, distinct_rows
-from ordviz.data.formulas.predictors import Predictor, checked_values
+from ordviz.data.formulas.predictors import Predictor, checked_values, find_predictor
+from ordviz.errors import DataError
+from ordviz.models.estimates import nested_index
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.regression.latent_line import at_least
 from ordviz.progress import with_progress
 
 _CELLS_AT_ONCE = 200_000
+_MOST_VALUES_OF_BY = 30
 
 
 class Population:
@@ -61,11 +64,9 @@ class Population:
 
         return pd.DataFrame({name: column(name) for name in names}, copy=False)
 
-    def at(self, values: Sequence[Any]) -> Iterator[Prediction]:
-        """A prediction for everyone at each value."""
-        for value in values:
-            setting = checked_values(self._predictor, [value])
-            yield self._fitted.prediction(self._rows(setting, self._fitted.data.predictors))
+    def at(self, value: Any) -> pd.DataFrame:
+        """Everyone, with the predictor at this value."""
+        return self._rows(checked_values(self._predictor, [value]), self._fitted.data.predictors)
 
     def averages(self, values: Sequence[Any]) -> tuple[Floats, Floats]:
         """Mean probabilities at V values, shape (V, K), and their gradients (V, K, P)."""
@@ -75,14 +76,17 @@ class Population:
         for start in with_progress(range(0, len(settings), step), "Predicting"):
             some = slice(start, start + step)
             shape = len(settings[some]), len(self.shares)
-            prediction = Prediction(
-                fitted.coefficients,
+            prediction = fitted.predicted(
                 Factored(x(some), fitted.cells.x_whitening, shape),
                 Factored(z(some), fitted.cells.z_whitening, shape),
+                partial(self._at_one_of, values[some]),
             )
             found.append(prediction.average(self.shares))
         shares, gradients = map(np.concatenate, zip(*found, strict=True))
         return shares, gradients
+
+    def _at_one_of(self, values: Sequence[Any], which: int) -> pd.DataFrame:
+        return self.at(values[which])
 
     def _blocks(self, part: Part, settings: Any) -> Callable[[slice], list[Block]]:
         """A part's columns at some of the settings. What they all share is worked out once."""
@@ -120,6 +124,29 @@ class Population:
             ]
 
         return blocks
+
+
+def by_value(
+    fitted: Fitted,
+    by: str,
+    held: Mapping[str, Any],
+    table_at: Callable[[Mapping[str, Any]], pd.DataFrame],
+) -> pd.DataFrame:
+    """Tables with a predictor held at each of its values in the data, one after another."""
+    along = find_predictor(fitted.data.predictors, by)
+    if by in held:
+        raise DataError(f"{by!r} is in both at= and by=. Remove it from one.")
+    values = along.levels or np.unique(fitted.data.profile_values[by]).tolist()
+    if not along.levels and len(values) > _MOST_VALUES_OF_BY:
+        raise DataError(
+            f"by= takes a predictor with levels or up to {_MOST_VALUES_OF_BY} values, and {by!r} "
+            f"has {len(values):,}. Choose one with at={{{by!r}: {along.typical:.3g}}}."
+        )
+    tables = [table_at({**held, by: value}) for value in with_progress(values, f"By {by}")]
+    inner = tables[0].index
+    labels = [(x, *row) for x in values for row in inner.to_frame().itertuples(False, None)]
+    index = nested_index(labels, [by, *inner.names])
+    return fitted.scoped(pd.DataFrame(np.vstack(tables), index, list(tables[0].columns)))
 
 
 def with_errors(fitted: Fitted, figures: Floats, gradient: Floats) -> Floats:

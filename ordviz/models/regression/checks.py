@@ -1,6 +1,7 @@
 """Tests of a regression's assumptions, of one fit against another, and of rescoring."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from ordviz.core.checks.evidence import Evidence
 from ordviz.core.checks.regression import NullFit, nested_test
 from ordviz.core.effects.rescoring import coefficient_by_cut
 from ordviz.core.regression.starts import climb
-from ordviz.core.regression.structure import regression_model, structure_of
+from ordviz.core.regression.structure import structure_of, with_scale, without_scale
 from ordviz.data.formulas.observations import Part
 from ordviz.errors import DataError, listing
 from ordviz.models.display import Displayable, format_number
@@ -19,6 +20,9 @@ from ordviz.models.estimates import check_table, nested_index
 from ordviz.models.regression.fitting import Fitted
 from ordviz.models.rescoring import Rescoring, rescore
 from ordviz.progress import with_progress
+
+if TYPE_CHECKING:
+    from ordviz.core.mixed.fit import MixedFit
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +56,10 @@ def check_assumptions(fitted: Fitted) -> pd.DataFrame:
     null = NullFit(fitted.fit.model, fitted.fit.parameters)
 
     def evidence(assumption: str, term: str) -> Evidence:
+        if term in fitted.data.nominal:
+            return Evidence(note="It has an effect at each threshold, so this is not assumed.")
+        if fitted.factors:
+            return _with_intercepts(fitted, assumption, term)
         if assumption == "equal variance" and term in scale.design.terms:
             return _leave_out_of_scale(fitted, term)
         test = null.against_scale if assumption == "equal variance" else null.against_own_cuts
@@ -63,6 +71,16 @@ def check_assumptions(fitted: Fitted) -> pd.DataFrame:
     return check_table(nested_index(rows, ["assumption", "term"]), found)
 
 
+def _with_intercepts(fitted: Fitted, assumption: str, term: str) -> Evidence:
+    from ordviz.core.mixed.checks import against_own_cuts
+
+    if assumption == "equal variance":
+        return Evidence(note="A scale model cannot be fitted with random intercepts.")
+    location, units = fitted.data.location, list(fitted.cells.groupings.values())
+    columns = _whitened(fitted, location, location.design.terms[term])
+    return against_own_cuts(cast("MixedFit", fitted.fit), units, columns)
+
+
 def _whitened(fitted: Fitted, part: Part, columns: list[int]) -> Floats:
     rows = part.matrix[:, columns]
     return whiten(rows).apply(rows, fitted.cells.profile)
@@ -70,12 +88,9 @@ def _whitened(fitted: Fitted, part: Part, columns: list[int]) -> Floats:
 
 def _leave_out_of_scale(fitted: Fitted, term: str) -> Evidence:
     """The model without a term that is in its scale, against the model with it."""
-    part, cells, whole = fitted.data.scale, fitted.cells, fitted.fit.model
+    part = fitted.data.scale
     others = [at for name, columns in part.design.terms.items() if name != term for at in columns]
-    z = _whitened(fitted, part, others)
-    model = regression_model(
-        whole.link, cells.category, cells.sample, cells.x, z, structure_of(whole)
-    )
+    model = with_scale(without_scale(fitted.fit.model), _whitened(fitted, part, others))
     if not (optimum := climb(model)).settled:
         return Evidence(note="The model has no best fit without this term.")
     columns = _whitened(fitted, part, part.design.terms[term])
@@ -84,7 +99,7 @@ def _leave_out_of_scale(fitted: Fitted, term: str) -> Evidence:
 
 def likelihood_ratio(one: Fitted, other: Fitted) -> LikelihoodRatio:
     """Refuses unless both are fits of the same answers and one contains the other."""
-    small, large = sorted((one, other), key=lambda fitted: len(fitted.fit.parameters))
+    small, large = sorted((one, other), key=lambda fitted: fitted.size)
     for fitted in (small, large):
         fitted.need_likelihood(
             "A likelihood-ratio test", "the z tests in coefficients, or checks()"
@@ -99,9 +114,16 @@ def likelihood_ratio(one: Fitted, other: Fitted) -> LikelihoodRatio:
         )
     if small.link != large.link:
         raise DataError("Fits with different links are not nested. Compare their AIC.")
-    if len(large.fit.parameters) == len(small.fit.parameters) or not _contains(large, small):
+    if large.size == small.size or not _contains(large, small):
         raise DataError("Neither fit is the other with something added. Compare their AIC.")
-    found = nested_test(small.fit, large.fit)
+    if large.factors:
+        from ordviz.core.mixed.checks import mixed_test
+
+        found = mixed_test(
+            small.fit, cast("MixedFit", large.fit), list(small.cells.groupings.values())
+        )
+    else:
+        found = nested_test(small.fit, large.fit)
     return LikelihoodRatio(found.statistic, found.df, found.p, found.note)
 
 
@@ -111,9 +133,14 @@ def _contains(large: Fitted, small: Fitted) -> bool:
 
     def parts(fitted: Fitted, at: np.ndarray) -> list[Floats]:
         both = zip(fitted.cells.whitenings, (fitted.data.location, fitted.data.scale), strict=True)
-        return [structure_of(fitted.fit.model).T, *(w.apply(part.matrix, at) for w, part in both)]
+        x, z = (whitening.apply(part.matrix, at) for whitening, part in both)
+        return [structure_of(fitted.fit.model).T, x, z, fitted.cells.to_nominal.T @ x]
 
-    return all(map(spans, parts(large, profiles[0]), parts(small, profiles[1])))
+    def groupings(fitted: Fitted, at: np.ndarray) -> set[bytes]:
+        return {pd.factorize(own.codes[at])[0].tobytes() for own in fitted.data.groupings.values()}
+
+    has_factors = groupings(small, profiles[1]) <= groupings(large, profiles[0])
+    return has_factors and all(map(spans, parts(large, profiles[0]), parts(small, profiles[1])))
 
 
 def rescore_coefficient(fitted: Fitted, name: str) -> Rescoring:

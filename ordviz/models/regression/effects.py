@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,11 @@ import pandas as pd
 from ordviz.core.algebra.whitening import Whitening
 from ordviz.core.arrays import Floats
 from ordviz.core.regression.factored import Block, Factored
-from ordviz.core.regression.prediction import Prediction, Slopes
+from ordviz.core.regression.prediction import Slopes
 from ordviz.core.regression.smoothness import slopes_at
 from ordviz.data.formulas.factors import Factor
-from ordviz.data.formulas.observations import Part
-from ordviz.data.formulas.predictors import Predictor, find_predictor
+from ordviz.data.formulas.observations import Observations, Part
+from ordviz.data.formulas.predictors import Predictor, checked_values, find_predictor
 from ordviz.models.estimates import estimate_table, nested_index
 from ordviz.models.regression.averages import Population, with_errors
 from ordviz.models.regression.changes import Change, Shape, are_smooth, shapes_of, steps_of
@@ -35,9 +36,13 @@ class AverageEffects:
     def changes(self, name: str) -> tuple[Change, ...]:
         return self._of([name])[0][0]
 
-    def table(self, names: Sequence[str], level: float) -> pd.DataFrame:
+    def table(self, names: Sequence[str], held: Mapping[str, Any], level: float) -> pd.DataFrame:
         """The table behind `Regression.effects`."""
         found = self._of(names)
+        if held:
+            # The data decide which changes there are, so that they are the same wherever held.
+            work, known = _Work(self._fitted, held), zip(names, found, strict=True)
+            found = [(changes, work.of_changes(name, changes)) for name, (changes, _) in known]
         labels = [
             (name, str(change), category)
             for name, (changes, _) in zip(names, found, strict=True)
@@ -46,12 +51,12 @@ class AverageEffects:
         ]
         index = nested_index(labels, ["predictor", "contrast", "category"])
         figures = np.vstack([np.empty((0, 2)), *(rows.reshape(-1, 2) for _, rows in found)])
-        return estimate_table(
-            index, figures[:, 0], figures[:, 1], level, test=True, df=self._fitted.coefficients.df
-        )
+        df = self._fitted.coefficients.df
+        table = estimate_table(index, figures[:, 0], figures[:, 1], level, test=True, df=df)
+        return self._fitted.scoped(table)
 
     def _of(self, names: Sequence[str]) -> list[Found]:
-        work = _Work(self._fitted)
+        work = _Work(self._fitted, {})
         for name in with_progress(names, "Averaging effects"):
             predictor = find_predictor(self._fitted.data.predictors, name)
             if name not in self._found:
@@ -62,38 +67,60 @@ class AverageEffects:
 class _Work:
     """Holds what the predictors share, which is too large to keep with the fit."""
 
-    def __init__(self, fitted: Fitted) -> None:
-        self._fitted, self._data, cells = fitted, fitted.data, fitted.cells
-        self._parts = (
-            (self._data.location, cells.x_whitening),
-            (self._data.scale, cells.z_whitening),
+    def __init__(self, fitted: Fitted, held: Mapping[str, Any]) -> None:
+        self._fitted, self._held = fitted, held
+
+    @cached_property
+    def _data(self) -> Observations:
+        """With everyone at the held values."""
+        data = self._fitted.data
+        if not self._held:
+            return data
+        rows = data.profiles.copy()
+        for name, value in self._held.items():
+            rows[name] = checked_values(data.predictors[name], [value]).repeat(len(rows))
+        x, z = (
+            replace(part, matrix=part.design.matrix(rows)) for part in (data.location, data.scale)
         )
+        return replace(data, profiles=rows, location=x, scale=z)
+
+    @property
+    def _parts(self) -> list[tuple[Part, Whitening]]:
+        parts = self._data.location, self._data.scale
+        return list(zip(parts, self._fitted.cells.whitenings, strict=True))
 
     def effects(self, predictor: Predictor) -> Found:
-        fitted, name = self._fitted, predictor.name
+        name = predictor.name
         if predictor.levels:
             first, *others = predictor.levels
             changes = tuple(Change("level", level, first) for level in others)
         else:
             shapes = shapes_of(self._data, name)
-            if (slope := self._slope(name, shapes)) is not None:
+            is_smooth = are_smooth(shapes.values(), self._data.profile_values[name])
+            # A slope with no error is 0 at every value in the data.
+            if is_smooth and ((slope := self._slope(name, shapes))[..., 1] > 0).any():
                 return (Change("slope"),), slope
             changes = steps_of(self._data, name, shapes.values())
-        values = [changes[0].baseline, *(change.value for change in changes)]
-        shares, gradient = Population(fitted, predictor, {}).averages(values)
-        return changes, with_errors(fitted, shares[1:] - shares[0], gradient[1:] - gradient[0])
+        return changes, self.of_changes(name, changes)
 
-    def _slope(self, name: str, shapes: Mapping[Factor, Shape]) -> Floats | None:
-        """None where there is no slope to average, or it is 0 at every value in the data."""
-        values = self._data.profile_values[name]
-        if not are_smooth(shapes.values(), values):
-            return None
-        slopes = {factor: slopes_at(shape.at, values) for factor, shape in shapes.items()}
+    def of_changes(self, name: str, changes: Sequence[Change]) -> Floats:
+        fitted = self._fitted
+        if changes[0].kind == "slope":
+            return self._slope(name, shapes_of(self._data, name))
+        values = [changes[0].baseline, *(change.value for change in changes)]
+        shares, gradient = Population(fitted, fitted.data.predictors[name], self._held).averages(
+            values
+        )
+        return with_errors(fitted, shares[1:] - shares[0], gradient[1:] - gradient[0])
+
+    def _slope(self, name: str, shapes: Mapping[Factor, Shape]) -> Floats:
+        """NaN if the formula has no finite slope at someone's value."""
+        values, seen = (data.profile_values[name] for data in (self._data, self._fitted.data))
+        slopes = {factor: slopes_at(shape.at, values, seen) for factor, shape in shapes.items()}
         if not all(np.isfinite(own).all() for own in slopes.values()):
-            return None
+            return np.full((1, len(self._data.categories), 2), np.nan)
         rates = (self._rates(name, slopes, *part) for part in self._parts)
-        slope, gradient = self._slopes.average(*rates)
-        return with_errors(self._fitted, slope, gradient) if gradient.any() else None
+        return with_errors(self._fitted, *self._slopes.average(*rates))
 
     @cached_property
     def _slopes(self) -> Slopes:
@@ -102,7 +129,7 @@ class _Work:
             Factored([Block.of(0, [part.matrix[None]])], whitening, (1, len(shares)))
             for part, whitening in self._parts
         )
-        return Slopes(Prediction(self._fitted.coefficients, x, z), shares)
+        return Slopes(self._fitted.predicted(x, z, lambda _: self._data.profiles), shares)
 
     def _rates(
         self, name: str, slopes: Mapping[Factor, Floats], part: Part, whitening: Whitening

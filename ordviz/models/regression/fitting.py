@@ -1,26 +1,40 @@
 """Join a regression's data to the core: tally, whiten, fit, and put refusals into words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ordviz.checks import one_of
 from ordviz.core.algebra.whitening import RedundantColumn, Whitening, whiten
-from ordviz.core.arrays import Floats, sums_by
+from ordviz.core.arrays import Floats, Integers, sums_by
 from ordviz.core.intervals import share_intervals
 from ordviz.core.links import get_link
 from ordviz.core.regression.diagnosis import Separation
 from ordviz.core.regression.fit import RegressionFit, fit_regression
+from ordviz.core.regression.nominal import BadGap, refuse_crossing
 from ordviz.core.regression.prediction import Coefficients, Prediction
-from ordviz.core.regression.structure import STRUCTURES, regression_model, threshold_basis
+from ordviz.core.regression.structure import (
+    STRUCTURES,
+    regression_model,
+    threshold_basis,
+    with_nominal,
+)
 from ordviz.core.variance import Sample
 from ordviz.data.formulas.observations import Observations, Part
 from ordviz.errors import DataError, FitError, listing
 from ordviz.models.estimates import probability_table
+from ordviz.models.regression import nominal
 from ordviz.models.regression.clusters import with_clusters
+from ordviz.models.regression.mixed import refuse_fixed_units, with_intercepts
 from ordviz.notes import Note
+
+if TYPE_CHECKING:
+    from ordviz.core.mixed.intercepts import Intercepts
+
+UNITS = ("population", "same")
 
 
 class TalliedCells:
@@ -63,6 +77,9 @@ class TalliedCells:
             self.sample, self.design_notes = with_clusters(
                 self.sample, data, cell, np.vstack([self.x, self.z])
             )
+        self.to_nominal = nominal.whitened_from(data, self.x_whitening, int(self.used.sum()) - 1)
+        self.groupings = {name: units.codes[self.profile] for name, units in data.groupings.items()}
+        refuse_fixed_units(data)
 
     def _whitened(self, part: Part, where: str) -> tuple[Whitening, Floats]:
         try:
@@ -89,9 +106,19 @@ class TalliedCells:
                 get_link(link), self.category, self.sample, self.x, self.z, basis
             )
             try:
-                self._fits[key] = fit_regression(model, self.whitenings)
+                fit = fit_regression(model, self.whitenings)
+                if self.data.nominal:
+                    model = with_nominal(model, self.to_nominal.T @ self.x)
+                    fit = fit_regression(model, self.whitenings)
+                if self.groupings:
+                    fit = with_intercepts(fit, self.groupings)
+                    refuse_crossing(model, fit.parameters)
             except Separation as separation:
                 raise FitError(_explain(separation, self)) from None
+            except BadGap as gap:
+                row = self.data.profiles.iloc[[self.profile[gap.cell]]]
+                raise FitError(nominal.explain(gap, self.data, row, self.used)) from None
+            self._fits[key] = fit
         return self._fits[key]
 
     @cached_property
@@ -101,12 +128,43 @@ class TalliedCells:
 
 
 class Fitted:
-    """Cells with their best fit under one link and one structure of thresholds."""
+    """Cells with their best fit under one link and one structure of thresholds.
 
-    def __init__(self, cells: TalliedCells, link: str, structure: str) -> None:
+    With random intercepts, `unit` says whom predictions are for.
+    """
+
+    def __init__(
+        self, cells: TalliedCells, link: str, structure: str, unit: str = "population"
+    ) -> None:
         self.cells, self.data, self.link, self.structure = cells, cells.data, link, structure
-        self.fit = cells.best_fit(link, structure)
-        self.coefficients = Coefficients.of(self.fit, cells.used)
+        self.unit, self.fit = one_of("unit", unit, UNITS), cells.best_fit(link, structure)
+        self.factors: dict[str, Intercepts] = dict(
+            zip(cells.groupings, getattr(self.fit, "factors", ()), strict=True)
+        )
+        variance = sum(own.sd**2 for own in self.factors.values()) * (unit == "population")
+        self.coefficients = Coefficients.of(self.fit, cells.used, cells.to_nominal, variance)
+
+    def for_unit(self, unit: str) -> "Fitted":
+        return Fitted(self.cells, self.link, self.structure, unit)
+
+    @property
+    def size(self) -> int:
+        """The number of parameters."""
+        return len(self.fit.parameters) + len(self.factors)
+
+    @property
+    def scope(self) -> str:
+        """Whom predictions are for, in words. Empty with no random intercept."""
+        if not self.factors:
+            return ""
+        same = f"for the same typical {' and '.join(self.factors)}"
+        return same if self.unit == "same" else "across the population"
+
+    def scoped(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of predictions, headed by whom they are for."""
+        if self.scope:
+            table.columns.name = ", ".join(filter(None, [table.columns.name, self.scope]))
+        return table
 
     def need_likelihood(self, what: str, instead: str) -> None:
         """Refuse what has no meaning for a weighted or clustered sample."""
@@ -129,10 +187,31 @@ class Fitted:
             unseen = np.append(False, (below == 0) | (below == self.cells.used.sum()))
             shares = np.where(unseen, shares.round(), shares)
         bounds = share_intervals(shares, se, level, unseen, self.coefficients.df)
-        return probability_table(rows, self.data.categories, shares, se, bounds)
+        return self.scoped(probability_table(rows, self.data.categories, shares, se, bounds))
 
-    def prediction(self, rows: pd.DataFrame, sets: int = 1) -> Prediction:
-        """For checked rows, taken as `sets` equal sets, one after another."""
+    def predicted(
+        self, x: Any, z: Any, rows_of: Callable[[int], pd.DataFrame] | None = None
+    ) -> Prediction:
+        """At whitened columns. Where thresholds cross, it refuses, quoting from that set's rows."""
+        prediction = Prediction(self.coefficients, x, z)
+        if crossing := prediction.crossing():
+            which, row, category = crossing
+            example = rows_of(which).iloc[[row]] if rows_of else None
+            raise DataError(nominal.cannot_predict(self.data, example, category))
+        return prediction
+
+    def prediction(self, rows: pd.DataFrame) -> Prediction:
+        """For checked rows."""
+        return self.predicted(*self.columns(rows), lambda _: rows)
+
+    def at_profiles(self, profiles: Integers) -> Prediction:
+        """For some of the profiles in the data."""
+        parts = zip(self.cells.whitenings, (self.data.location, self.data.scale), strict=True)
+        x, z = (whitening.apply(part.matrix, profiles).T[None] for whitening, part in parts)
+        return Prediction(self.coefficients, x, z)
+
+    def columns(self, rows: pd.DataFrame, sets: int = 1) -> tuple[Floats, Floats]:
+        """The whitened x and z of checked rows, taken as `sets` equal sets, one after another."""
         x, z = (
             whitening.apply(part.design.matrix(rows)).T.reshape(
                 sets, len(rows) // max(sets, 1), len(part.design.names)
@@ -141,7 +220,7 @@ class Fitted:
                 self.cells.whitenings, (self.data.location, self.data.scale), strict=True
             )
         )
-        return Prediction(self.coefficients, x, z)
+        return x, z
 
 
 def _terms_of(part: Part, columns: Iterable[int]) -> list[str]:

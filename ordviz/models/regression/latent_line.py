@@ -1,6 +1,6 @@
 """What fitted and stated regressions share: a latent distribution for any row of predictors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,6 +39,21 @@ class LatentLine(Displayable):
     def cuts(self) -> Floats:
         """The K − 1 thresholds."""
         raise NotImplementedError
+
+    def cuts_at(self, rows: Rows) -> Floats:
+        """Each row's thresholds, shape (n, K − 1). Only nominal terms make them differ."""
+        return np.tile(self.cuts(), (len(checked_rows(self.predictors, rows)), 1))
+
+    def need_latent_effect(self, predictor: str) -> None:
+        """Refuse a predictor that does not move people along the latent line."""
+
+    def _shares(self, rows: pd.DataFrame) -> Floats:
+        """P(Y = j) at checked rows."""
+        return category_probabilities(get_link(self.link), self.cuts(), *self._location_scale(rows))
+
+    def _shifts(self, people: pd.DataFrame, given: Any, random: np.random.Generator) -> Any:
+        """What else to add to the latent values of a sample of the `given` rows, or of the data."""
+        return 0.0
 
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
         """μ and σ at checked rows."""
@@ -79,9 +94,7 @@ class LatentLine(Displayable):
         `rows` is a DataFrame or a dict, whose columns are matched by name.
         """
         rows = checked_rows(self.predictors, rows)
-        shares = category_probabilities(
-            get_link(self.link), self.cuts(), *self._location_scale(rows)
-        )
+        shares = self._shares(rows)
         columns = label_index(self.categories, self.answer_name)
         return pd.DataFrame(at_least(shares) if cumulative else shares, rows.index, columns)
 
@@ -105,10 +118,14 @@ class LatentLine(Displayable):
         location, scale = self._location_scale(people)
         chance = random.uniform(2.0**-53, 1.0, len(people))
         values = location + scale * get_link(self.link).quantile(chance)
+        values += self._shifts(people, rows, random)
         people[self.answer_name] = pd.Categorical.from_codes(
-            self.cuts().searchsorted(values), label_index(self.categories), ordered=True
+            self._answers_at(values, people), label_index(self.categories), ordered=True
         )
         return people.assign(latent=values) if latent else people
+
+    def _answers_at(self, values: Floats, people: pd.DataFrame) -> np.ndarray:
+        return self.cuts().searchsorted(values)
 
 
 def checked_size(n: object, name: str) -> int:
@@ -122,9 +139,16 @@ def at_least(by_category: Floats) -> Floats:
 
 
 def equation(
-    link: str, slopes: Mapping[str, float], scale_slopes: Mapping[str, float], sigma: float
+    link: str,
+    slopes: Mapping[str, float],
+    scale_slopes: Mapping[str, float],
+    sigma: float,
+    more: Sequence[str] = (),
 ) -> str:
-    """The model in symbols, with its sign convention. The key "Intercept" stands for 1."""
+    """The model in symbols, with its sign convention. The key "Intercept" stands for 1.
+
+    `more` are further parts of μ, in words.
+    """
 
     def added(terms: Mapping[str, float], most: int = 8) -> str:
         signed = [
@@ -138,7 +162,7 @@ def equation(
     spread = f"{factor} exp({added(scale_slopes)})".strip() if scale_slopes else factor or "1"
     return (
         f"P(Y ≤ j) = F((τⱼ − μ)/σ), with F(z) = {get_link(link).formula}\n"
-        f"μ = {added(slopes)}\nσ = {spread}\n"
+        f"μ = {' + '.join([added(slopes), *more]).removeprefix('0 + ')}\nσ = {spread}\n"
         "A positive coefficient means higher answers"
         + (", and in σ more spread." if scale_slopes else ".")
     )

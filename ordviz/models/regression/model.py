@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,20 +17,25 @@ from ordviz.data.frames import as_frame
 from ordviz.errors import DataError
 from ordviz.frozen import changed_by, settle
 from ordviz.models.estimates import WinProbability, label_index
-from ordviz.models.regression import averages
+from ordviz.models.regression import averages, mixed
 from ordviz.models.regression import checks as checking
 from ordviz.models.regression.changes import Change
 from ordviz.models.regression.effects import AverageEffects
 from ordviz.models.regression.fitting import Fitted, TalliedCells
 from ordviz.models.regression.latent_line import LatentLine, Rows, checked_size
-from ordviz.models.regression.recipe import Recipe, merged_answers
+from ordviz.models.regression.nominal import refuse_latent
+from ordviz.models.regression.observed import Observed, find_misfits
+from ordviz.models.regression.recipe import Recipe, merged_answers, with_nominal_terms
 from ordviz.models.regression.source import data_source
 from ordviz.models.regression.stated import StatedRegression, state_along
 from ordviz.models.regression.summary import regression_notes, side_by_side, summary_sections
-from ordviz.models.regression.superiority import Contrast
+from ordviz.models.regression.superiority import Contrast, as_row
 from ordviz.models.regression.tables import Reported
 from ordviz.models.rescoring import Rescoring
 from ordviz.notes import Note
+
+if TYPE_CHECKING:
+    from ordviz.models.league import League
 
 
 def fit(
@@ -39,6 +44,7 @@ def fit(
     *,
     link: str = "probit",
     scale: str | None = None,
+    nominal: str | None = None,
     order: Sequence[Any] | None = None,
     exclude: Sequence[Any] | Mapping[str, Sequence[Any]] | None = None,
     counts: Hashable = None,
@@ -47,6 +53,7 @@ def fit(
     strata: Hashable = None,
     thresholds: str = "free",
     intercept: bool = False,
+    unit: str = "population",
     level: float = 0.95,
 ) -> "Regression":
     """Fit an ordinal regression: P(Y ≤ j) = F((τⱼ − xβ)/σ), with log σ = zγ.
@@ -55,16 +62,22 @@ def fit(
     ----------
     formula : str
         Such as ``"answer ~ age * sex + log(`family income`)"``. It is run as Python code.
+        ``+ (1 | judge)`` adds a random intercept, for one factor or two.
     data : DataFrame
     link : {"probit", "logit", "loglog", "cloglog"}
     scale : str, optional
         Terms for log σ, such as ``"age + sex"``.
+    nominal : str, optional
+        Terms that have an effect of their own at each threshold, where proportional odds fails.
     order, exclude, counts, weights, cluster, strata, level
         As in `compare`. `exclude` also leaves out a predictor's codes, and as a dict it gives
         each column its own: ``{"answer": [9], "income": [-1]}``.
     thresholds : {"free", "symmetric", "equidistant"}
     intercept : bool
         Fix the first threshold at 0 and estimate an intercept. No probability changes.
+    unit : {"population", "same"}
+        With random intercepts: whether predictions, effects and superiority are across the
+        population of units, or for one and the same unit, whose intercept is 0.
 
     Raises
     ------
@@ -78,9 +91,9 @@ def fit(
     >>> m.coefficients["estimate"].round(3).to_dict()
     {'temp[T.warm]': 2.503, 'contact[T.yes]': 1.528}
     """
-    recipe = Recipe(formula, scale, order, exclude, counts, weights, cluster=cluster, strata=strata)
+    recipe = Recipe(formula, scale, order, exclude, counts, weights, cluster, strata, nominal)
     cells = TalliedCells(recipe.observe(as_frame(data)))
-    return Regression(Fitted(cells, link, thresholds), recipe, intercept, level)
+    return Regression(Fitted(cells, link, thresholds, unit), recipe, intercept, level)
 
 
 @changed_by("refit")
@@ -90,10 +103,12 @@ class Regression(LatentLine):
 
     Attributes
     ----------
-    formula, scale, link, structure, intercept, level
+    formula, scale, nominal, link, structure, intercept, unit, level
         The options of `fit`; `structure` is that of the thresholds.
     answer_name, categories, n, weighted
         The answers, how many people were used, and whether they have weights.
+    scope : str
+        With random intercepts, whom predictions are for, in words.
     loglik : float
     fitted
         The data and the estimates as arrays, for code that builds on them.
@@ -117,6 +132,9 @@ class Regression(LatentLine):
     fitted: Fitted
     formula: str
     scale: str | None
+    nominal: str | None
+    unit: str
+    scope: str
     link: str
     structure: str
     intercept: bool
@@ -136,6 +154,9 @@ class Regression(LatentLine):
             fitted=fitted,
             formula=recipe.formula,
             scale=recipe.scale,
+            nominal=recipe.nominal,
+            unit=fitted.unit,
+            scope=fitted.scope,
             link=fitted.link,
             structure=fitted.structure,
             intercept=intercept,
@@ -190,19 +211,50 @@ class Regression(LatentLine):
         return self._reported.table("scale", self.level)
 
     @property
+    def nominal_coefficients(self) -> pd.DataFrame:
+        """The effects of `nominal` terms, by threshold. A positive one means higher answers."""
+        return self._reported.table("nominal", self.level)
+
+    @property
+    def random_sds(self) -> pd.DataFrame:
+        """The SD of each factor's intercepts. Empty with no random intercept."""
+        return mixed.sd_table(self.fitted.factors, self.level)
+
+    def random_effects(self, factor: str | None = None, level: float | None = None) -> pd.DataFrame:
+        """Each unit's likeliest intercept, with its number of answers `n`."""
+        units = self.fitted.data.groupings
+        name = mixed.chosen_factor(units, factor)
+        return mixed.effect_table(name, units[name], self.fitted.factors[name], self._level(level))
+
+    def league(self, factor: str | None = None, level: float | None = None) -> "League":
+        """A factor's units ranked, with intervals for the ranks, at any amount of pooling."""
+        from ordviz.models.league import league_of_fit
+
+        return league_of_fit(self.fitted, factor, self._level(level))
+
+    @property
     def thresholds(self) -> pd.DataFrame:
-        """All K − 1 cut points on the latent scale, lowest first."""
+        """All K − 1 cut points on the latent scale, lowest first, where any nominal term is 0."""
         return self._reported.table("threshold", self.level)
 
     @property
     def covariance(self) -> pd.DataFrame:
-        """Of the thresholds, coefficients and scale coefficients."""
+        """Of the thresholds and of every kind of coefficient."""
         return self._reported.covariance_table()
 
     @property
     def notes(self) -> list[Note]:
-        """What was left out or assumed."""
-        return regression_notes(self.fitted, self._reported)
+        """The widest of any `misfits`, and what was left out or assumed."""
+        return [*list(self._misfits.values())[:1], *regression_notes(self.fitted, self._reported)]
+
+    @property
+    def misfits(self) -> dict[str, Note]:
+        """The predictors along which the fit clearly misses the data, and how to refit."""
+        return dict(self._misfits)
+
+    @cached_property
+    def _misfits(self) -> dict[str, Note]:
+        return find_misfits(self.fitted)
 
     def odds_ratios(self, level: float | None = None) -> pd.DataFrame:
         """exp(β): the factor on the odds of a higher answer, at every cut. For the logit link."""
@@ -252,35 +304,85 @@ class Regression(LatentLine):
         )
         return averages.curve_table(self.fitted, population, index, cumulative, self._level(level))
 
-    def effects(self, predictor: str | None = None, level: float | None = None) -> pd.DataFrame:
+    def observed(
+        self, predictor: str, bins: int = 8, *, cumulative: bool = False, level: float | None = None
+    ) -> pd.DataFrame:
+        """The shares in the data along a predictor, laid out as `curves` is.
+
+        A number with over `bins` values is cut into ranges from `low` to `high`, each of about
+        as many people `n`, and shown at their mean. `fitted` is what the model gives those people.
+        """
+        along, count = find_predictor(self.predictors, predictor), checked_size(bins, "bins")
+        return self._observed.table(along, count, cumulative, self._level(level))
+
+    @cached_property
+    def _observed(self) -> Observed:
+        return Observed(self.fitted)
+
+    def effects(
+        self,
+        predictor: str | None = None,
+        level: float | None = None,
+        *,
+        at: Mapping[str, Any] | None = None,
+        by: str | None = None,
+    ) -> pd.DataFrame:
         """Average effects on each category's probability, by predictor, contrast and category.
 
         A number's effect is per unit. A level's is against the first level. A number with no
         average slope, as in I(x > 5), has other values set against its least: see `changes`.
+        Predictors in `at` are held there for everyone, and `by` is held at each value in turn.
         """
-        names = list(self.predictors) if predictor is None else [predictor]
-        return self._effects.table(names, self._level(level))
+        names = [n for n in self.predictors if n != by] if predictor is None else [predictor]
+        held, level = self.held(at, False), self._level(level)
+        if by is None:
+            return self._effects.table(names, held, level)
+        return averages.by_value(
+            self.fitted, by, held, lambda own: self._effects.table(names, own, level)
+        )
 
     def changes(self, predictor: str) -> tuple[Change, ...]:
         """What each of a predictor's contrasts in `effects` is, in the same order."""
         return self._effects.changes(predictor)
 
     def superiority(
-        self, predictor: str, a: Any, b: Any, method: str = "exact", level: float | None = None
-    ) -> WinProbability:
+        self,
+        predictor: str,
+        a: Any,
+        b: Any,
+        method: str = "exact",
+        level: float | None = None,
+        *,
+        at: Mapping[str, Any] | None = None,
+        by: str | None = None,
+    ) -> Any:
         """The chance that someone with `predictor` at `a` is above someone with it at `b`.
 
         On the answers, "exact" compares people who are otherwise alike and "pooled" anyone with
         anyone. "latent" is "exact" on the latent values, and "approximate" its shortcut from β.
+        `at` and `by` are as in `effects`. The result is a `WinProbability`, or with `by` a table.
         """
-        contrast = Contrast(self.fitted, predictor, a, b)
-        return contrast.judge(self.fitted, method, self._level(level))
+        fitted, held, level = self.fitted, self.held(at, False), self._level(level)
+
+        def judge(own: Mapping[str, Any]) -> WinProbability:
+            return Contrast(fitted, predictor, a, b, own).judge(fitted, method, level)
+
+        if by is None:
+            return judge(held)
+        return averages.by_value(fitted, by, held, lambda own: as_row(judge(own))).droplevel(1)
 
     def superiority_table(
-        self, predictor: str, a: Any, b: Any, level: float | None = None
+        self,
+        predictor: str,
+        a: Any,
+        b: Any,
+        level: float | None = None,
+        *,
+        at: Mapping[str, Any] | None = None,
     ) -> pd.DataFrame:
         """`superiority` by every method and link. `.estimate.unstack()` is a grid."""
-        return Contrast(self.fitted, predictor, a, b).table(self.fitted, self._level(level))
+        contrast = Contrast(self.fitted, predictor, a, b, self.held(at, False))
+        return contrast.table(self.fitted, self._level(level))
 
     def checks(self) -> pd.DataFrame:
         """Tests of proportional odds (parallel lines) and of equal variance, for each term."""
@@ -304,19 +406,25 @@ class Regression(LatentLine):
         link: str | None = None,
         thresholds: str | None = None,
         intercept: bool | None = None,
+        nominal: str | None = None,
+        unit: str | None = None,
         level: float | None = None,
     ) -> "Regression":
-        """The same data and formula with other options."""
-        fitted = Fitted(self.fitted.cells, link or self.link, thresholds or self.structure)
+        """The same data and terms with other options. ``nominal=""`` makes every term ordinary."""
+        cells, recipe = self.fitted.cells, self._recipe
+        if nominal is not None:
+            data, recipe = with_nominal_terms(cells.data, recipe, nominal)
+            cells = TalliedCells(data)
+        fitted = Fitted(cells, link or self.link, thresholds or self.structure, unit or self.unit)
         intercept = self.intercept if intercept is None else intercept
-        return Regression(fitted, self._recipe, intercept, self._level(level))
+        return Regression(fitted, recipe, intercept, self._level(level))
 
     def merge(self, *categories: Any) -> "Regression":
         """The fit with these adjacent categories made one."""
         cells = TalliedCells(merged_answers(self.fitted.data, categories))
         recipe = self._recipe.with_merge(categories)
         return Regression(
-            Fitted(cells, self.link, self.structure), recipe, self.intercept, self.level
+            Fitted(cells, self.link, self.structure, self.unit), recipe, self.intercept, self.level
         )
 
     def side_by_side(self, after: "Regression") -> pd.DataFrame:
@@ -326,7 +434,7 @@ class Regression(LatentLine):
     def stated(self, predictor: str, at: Mapping[str, Any] | None = None) -> StatedRegression:
         """The straight line along one predictor, with the others as in `at` or else typical.
 
-        A predictor with two levels runs from 0 (the first) to 1.
+        A predictor with two levels runs from 0 (the first) to 1. Random intercepts are 0.
         """
         return state_along(self, predictor, at)
 
@@ -345,15 +453,14 @@ class Regression(LatentLine):
         recipe = self._recipe
         source, recipe = (data, recipe) if data else data_source(self.fitted.data, recipe, rows)
         options = {"link": self.link, "thresholds": self.structure, "intercept": self.intercept}
+        options |= {"unit": self.unit} if self.fitted.factors else {}
         return recipe.to_code(source, options | {"level": self.level})
 
     def _level(self, level: float | None) -> float:
         return self.level if level is None else checked_level(level)
 
     def _criterion(self, cost: float) -> float:
-        size = (
-            len(self.fitted.fit.parameters) if self.fitted.cells.sample.has_likelihood else np.nan
-        )
+        size = self.fitted.size if self.fitted.cells.sample.has_likelihood else np.nan
         return float(size * cost - 2 * self.loglik)
 
     @cached_property
@@ -364,9 +471,39 @@ class Regression(LatentLine):
         """The thresholds alone."""
         return self._reported.units.values[: len(self.categories) - 1].copy()
 
+    def cuts_at(self, rows: Rows) -> Floats:
+        """Each row's thresholds, shape (n, K − 1). Only nominal terms make them differ."""
+        if not self.nominal:
+            return super().cuts_at(rows)
+        rows = checked_rows(self.predictors, rows)
+        return self._reported.placed(self.fitted.prediction(rows).thresholds[0].T, rows).T
+
+    def need_latent_effect(self, predictor: str) -> None:
+        """Refuse a predictor that does not move people along the latent line."""
+        instead = 'view="probabilities" or curves()'
+        refuse_latent(self.fitted.data, predictor, "The latent view, like stated(),", instead)
+
+    def predict(self, rows: Rows, cumulative: bool = False) -> pd.DataFrame:
+        """P(Y = j), or with `cumulative` P(Y ≥ j), as rows × categories.
+
+        `rows` is a DataFrame or a dict, whose columns are matched by name.
+        """
+        return self.fitted.scoped(super().predict(rows, cumulative))
+
+    def _shares(self, rows: pd.DataFrame) -> Floats:
+        return self.fitted.prediction(rows).probabilities[0]
+
     def _location_scale(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        inner, units = self.fitted.prediction(rows), self._reported.units
-        return units.origin + units.unit * inner.location[0], units.unit * inner.scale[0]
+        inner, reported = self.fitted.prediction(rows), self._reported
+        return reported.placed(inner.location[0], rows), reported.units.unit * inner.scale[0]
+
+    def _shifts(self, people: pd.DataFrame, given: Any, random: np.random.Generator) -> Any:
+        return mixed.drawn_intercepts(self.fitted, people, given, random)
+
+    def _answers_at(self, values: Floats, people: pd.DataFrame) -> np.ndarray:
+        if self.nominal:
+            return (values[:, None] > self.cuts_at(people)).sum(axis=1)
+        return super()._answers_at(values, people)
 
     def _draw_rows(self, n: int | None, random: np.random.Generator) -> pd.DataFrame:
         data = self.fitted.data

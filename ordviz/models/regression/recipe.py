@@ -10,6 +10,7 @@ import pandas as pd
 
 from ordviz.data.design.reading import DEFAULT
 from ordviz.data.formulas.observations import Observations, observe
+from ordviz.data.formulas.parsing import parse_option
 from ordviz.errors import DataError, listing
 from ordviz.models.code import call, literal, own_labels
 
@@ -24,9 +25,10 @@ class Recipe:
     exclude: Any
     counts: Hashable
     weights: Hashable
-    merges: tuple[tuple[Any, ...], ...] = ()
     cluster: Any = DEFAULT
     strata: Hashable = None
+    nominal: str | None = None
+    merges: tuple[tuple[Any, ...], ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "order", own_labels(self.order))
@@ -41,18 +43,35 @@ class Recipe:
 
     def observe(self, frame: pd.DataFrame) -> Observations:
         options = self.scale, self.order, self.exclude, self.counts, self.weights
-        data = observe(self.formula, frame, *options, self.cluster, self.strata)
+        data = observe(self.formula, frame, *options, self.cluster, self.strata, self.nominal)
         return reduce(merged_answers, self.merges, data)
 
     def to_code(self, data: str, options: Mapping[str, object]) -> str:
         given = {
             name: value
-            for name in ("scale", "order", "exclude", "counts", "weights", "strata")
+            for name in ("scale", "nominal", "order", "exclude", "counts", "weights", "strata")
             if (value := getattr(self, name)) is not None
         }
         given |= {} if self.cluster is DEFAULT else {"cluster": self.cluster}
         merges = "".join(f".merge({', '.join(map(literal, merge))})" for merge in self.merges)
         return call("ov.fit", literal(self.formula), data, **given, **options) + merges
+
+
+def with_nominal_terms(
+    data: Observations, recipe: Recipe, nominal: str
+) -> tuple[Observations, Recipe]:
+    """The same terms, of which these have an effect at each threshold; or none, for ""."""
+    terms, text = data.location.terms, None if nominal == "" else nominal
+    wanted = parse_option("nominal", text, data.predictors)
+    chosen = terms.matching(wanted)
+    if len(chosen) < len(wanted.factors):
+        raise DataError(
+            f"refit can make only this model's own terms nominal: {listing(terms.factors)}. "
+            f"For another, call fit with nominal={nominal!r}."
+        )
+    kept = "".join(f" + {terms.written(term)}" for term in data.nominal if term not in chosen)
+    recipe = replace(recipe, formula=recipe.formula + kept, nominal=text)
+    return replace(data, nominal=chosen), recipe
 
 
 def merged_answers(data: Observations, categories: tuple[Any, ...]) -> Observations:

@@ -166,13 +166,14 @@ def what_if_along(
     In a table, the slope is the widest gap in μ between the first value and another.
     """
     common: dict[str, Any] = {"categories": model.categories, "answer_name": model.answer_name}
-    cuts = model.cuts().tolist()
+    cuts = model.cuts_at(pd.DataFrame([model.held(at)]))[0].tolist()
     if name is None:
         location = float(model.latent(pd.DataFrame(index=[0]))["location"].iloc[0])
         common |= {"values": ["everyone"], "shape": [0.0], "scale_shape": [0.0]}
         slopes = {"people" if model.answer_name == "group" else "group": 0.0}
         return ShapedRegression(slopes, cuts, model.link, intercept=location, **common)
     along = find_predictor(model.predictors, name)
+    model.need_latent_effect(name)
     if along.levels is None:
         with suppress(DataError):
             return model.stated(name, at)

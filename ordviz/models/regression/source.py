@@ -28,13 +28,13 @@ def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[st
         if entry["answer"] == data.answer_name and _is_dataset(name, data, recipe):
             return f"ov.dataset({literal(name)})", recipe
     cells = _cells(data)
-    if not with_rows or len(cells) * (len(data.predictors) + cells.shape[1] - 2) > _MOST_VALUES:
-        used = [data.answer_name, *data.predictors, recipe.counts, recipe.weights, *_units(data)]
+    if not with_rows or len(cells) * (data.profiles.shape[1] + cells.shape[1] - 2) > _MOST_VALUES:
+        used = [data.answer_name, *data.profiles, recipe.counts, recipe.weights, *_units(data)]
         needed = literal([name for name in dict.fromkeys(used) if name is not None])
         return DATA_NEEDED.format(needed), recipe
     names = {role: role for role in cells.columns.intersection(["counts", "weights"])}
     for role in names:
-        while names[role] in (data.answer_name, *data.predictors):
+        while names[role] in (data.answer_name, *data.profiles):
             names[role] += "_"
     answers = [*(answer for parts in data.answer_parts for answer in parts), *_excluded(data)]
     columns = {
@@ -49,6 +49,7 @@ def data_source(data: Observations, recipe: Recipe, with_rows: bool) -> tuple[st
     entries = "".join(f"\n    {literal(name)}: {source}," for name, source in columns.items())
     remark = "# The last rows only count the people who were left out.\n" * bool(data.left_out)
     plain = Recipe(recipe.formula, recipe.scale, _order(data), _exclude(data, recipe), None, None)
+    plain = replace(plain, nominal=recipe.nominal)
     if data.units is not None:
         remark += "# Clusters and strata are numbered afresh, so these are not the data's IDs.\n"
         plain = replace(plain, cluster=list(data.design.cluster) or None, strata=data.design.strata)

@@ -149,7 +149,9 @@ def state_along(
 ) -> StatedRegression:
     """What `model` says along one predictor, provided that μ and log σ are straight in it."""
     along = find_predictor(model.predictors, predictor)
-    latent = model.latent(model.grid(predictor, at, points=33))
+    model.need_latent_effect(predictor)
+    rows = model.grid(predictor, at, points=33)
+    latent = model.latent(rows)
     if along.range is None and len(latent) > 2:
         raise DataError(
             f"{predictor!r} has {len(latent)} levels, which lie on no line. Use a predictor that "
@@ -171,7 +173,7 @@ def state_along(
         raise DataError(f"σ cannot be carried to {predictor} = 0. Centre that column and refit.")
     return StatedRegression(
         {predictor: slope},
-        model.cuts().tolist(),
+        model.cuts_at(rows[:1])[0].tolist(),
         model.link,
         intercept=intercept if abs(intercept) > 1e-12 else 0.0,
         spread=float(np.exp(log_spread)),

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ordviz.core.arrays import Floats
 from ordviz.core.intervals import delta_error, share_intervals
-from ordviz.core.regression.prediction import Prediction
 from ordviz.data.formulas.predictors import checked_rows
 from ordviz.models.regression.averages import Population
 from ordviz.models.regression.fitting import Fitted
@@ -86,13 +85,13 @@ class Sweep:
         along = checked_rows({self._name: predictors[self._name]}, {self._name: self._values})
         rows = held.iloc[np.arange(len(settings)).repeat(size)].reset_index(drop=True)
         rows[self._name] = along[self._name].array.take(np.tile(np.arange(size), len(settings)))
-        prediction = self._fitted.prediction(rows, len(settings))
+        x, z = self._fitted.columns(rows, len(settings))
         keys = (tuple(setting.values()) for setting in settings)
-        return dict(zip(keys, zip(prediction.x, prediction.z, strict=True), strict=True))
+        return dict(zip(keys, zip(x, z, strict=True), strict=True))
 
 
 def _one_by_one(fitted: Fitted, x: Floats, z: Floats) -> Curves:
-    prediction = Prediction(fitted.coefficients, x[:, None], z[:, None])
+    prediction = fitted.predicted(x[:, None], z[:, None])
     return _with_noise(fitted, *prediction.average(np.ones(1)))
 
 

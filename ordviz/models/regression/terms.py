@@ -12,6 +12,7 @@ import pandas as pd
 from ordviz.data.formulas.factors import Factor
 from ordviz.data.formulas.observations import Part
 from ordviz.data.formulas.predictors import checked_values
+from ordviz.models.estimates import threshold_index
 from ordviz.models.regression.model import Regression
 
 
@@ -30,23 +31,27 @@ class Coefficient(NamedTuple):
 
 
 def named_coefficients(model: Regression) -> list[Coefficient]:
-    """The slopes, and then the scale coefficients. An intercept is left out."""
+    """The slopes, the scale coefficients, and the nominal ones. An intercept is left out."""
     data, found = model.fitted.data, []
     has_odds = model.link == "logit" and not data.scale.design.names
-    odds = model.odds_ratios()["estimate"].tolist() if has_odds else None
-    for part, table in (
-        (data.location, model.coefficients),
-        (data.scale, model.scale_coefficients),
+    ordinary = [term for term in data.location.terms.columns if term not in data.nominal]
+    cuts = [f" at {cut}" for cut in threshold_index(model.categories)]
+    for part, terms, endings, table in (
+        (data.location, ordinary, [""], model.coefficients.iloc[int(model.intercept) :]),
+        (data.scale, data.scale.terms.columns, [""], model.scale_coefficients),
+        (data.location, data.nominal, cuts, model.nominal_coefficients),
     ):
         in_scale = part is data.scale
-        figures = table[["estimate", "se", "lower", "upper", "p"]].to_numpy()
-        figures = figures[len(figures) - len(part.design.names) :].tolist()
-        for term, predictors in part.terms.columns.items():
-            for at, levels in zip(part.design.terms[term], _levels(model, part, term), strict=True):
-                name = part.design.names[at]
-                words = "spread: " * in_scale + _in_words(name)
-                about = name, words, predictors, levels, in_scale
-                found.append(Coefficient._make([*about, *figures[at], odds[at] if odds else None]))
+        rows = iter(table[["estimate", "se", "lower", "upper", "p"]].to_numpy().tolist())
+        for term in terms:
+            columns = zip(part.design.terms[term], _levels(model, part, term), strict=True)
+            for (at, levels), ending in product(columns, endings):
+                name, figures = part.design.names[at], next(rows)
+                words = "spread: " * in_scale + _in_words(name) + ending
+                about = name + ending, words, part.terms.columns[term], levels, in_scale
+                odds = float(np.exp(min(figures[0], 709.0))) if has_odds else None
+                # Beside an end answer that nobody chose there is no nominal effect.
+                found += [Coefficient._make([*about, *figures, odds])] * (not np.isnan(figures[0]))
     return found
 
 

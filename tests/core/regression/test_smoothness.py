@@ -36,5 +36,5 @@ def test_stairs_of_any_size_have_no_slope(sample, steps):
 @given(samples())
 def test_slopes_match_the_derivative(sample):
     values, plain, unit = sample
-    found = slopes_at(lambda x, _: np.exp(plain(x) / 5), values)
+    found = slopes_at(lambda x, _: np.exp(plain(x) / 5), values, values)
     assert_allclose(found * unit, np.exp(plain(values) / 5) / 5, rtol=1e-4)

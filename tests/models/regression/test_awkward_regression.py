@@ -243,7 +243,6 @@ def test_a_non_answer_among_numbers_is_a_blank():
 @pytest.mark.parametrize(
     ("terms", "advice"),
     [
-        ("temp + (1 | judge)", r"random effect.*C\(judge\)"),
         ("judge + judge^2", "I.x..2"),
         ("log(judge)**2", "I.x..2"),
         ("I(judge^2.0)", r"\*\*"),

@@ -1,0 +1,112 @@
+"""The likeliest t of every unit, at given parameters. Both ways of integrating start from there."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ordviz.core.arrays import Floats
+from ordviz.core.likelihood import LOCATION, LOWER, UPPER, CellMatrices
+from ordviz.core.mixed.curvature import Curvature
+from ordviz.core.mixed.layout import Layout
+from ordviz.core.newton import maximise
+
+_STEPS_ON_OLD_CURVATURE = 10
+
+
+class Joint:
+    """The log density of the answers and the t together. It is concave in t."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        edges: tuple[Floats, Floats],
+        sds: Floats,
+        t: Floats,
+        stand_in: Curvature | None = None,
+    ) -> None:
+        self.layout, self.edges, self.sds, self.t, self._stand_in = layout, edges, sds, t, stand_in
+        self.intercepts = sds @ layout.by_cell(t)
+        self.cells = layout.cells(edges, self.intercepts)
+        self.loglik = float(layout.weights @ self.cells.log_probability - t @ t / 2)
+
+    @cached_property
+    def scores(self) -> list[Floats]:
+        """Of each cell, times its weight."""
+        return [self.layout.weights * score for score in self.cells.scores()]
+
+    @cached_property
+    def matrices(self) -> CellMatrices:
+        return self.cells.information(self.layout.weights)
+
+    @cached_property
+    def curvature(self) -> Curvature:
+        return Curvature(self.layout, self.sds, self.matrices[LOCATION, LOCATION])
+
+    def gradient(self) -> Floats:
+        return self.layout.by_unit(self.scores[LOCATION], self.sds) - self.t
+
+    def information(self, exact: bool) -> Any:
+        if not exact:
+            raise np.linalg.LinAlgError("A concave function needs no stand-in.")
+        return self._stand_in or self.curvature
+
+    @cached_property
+    def _with_theta(self) -> Floats:
+        """Each cell's information about its location and θ together, shape (n, P)."""
+        layout, h = self.layout, self.matrices
+        return (layout.lower.T * h[LOWER, LOCATION] + layout.upper.T * h[UPPER, LOCATION]).T
+
+    def information_of_theta(self, sds: Floats) -> Floats:
+        """As in a linear mixed model with these SDs, whose errors then play no part."""
+        layout, curvature = self.layout, self.curvature
+        if not np.allclose(sds, self.sds, rtol=1e-12, atol=0):
+            curvature = Curvature(layout, sds, self.matrices[LOCATION, LOCATION])
+        pull = layout.by_unit(self._with_theta, sds)
+        return layout.information(self.matrices) - pull.T @ curvature.solve(pull)
+
+    def pull(self) -> Floats:
+        """How `gradient` changes with the parameters, shape (units, P + factors)."""
+        layout, h = self.layout, self.matrices
+        by_sds = (layout.by_cell(self.t) * h[LOCATION, LOCATION]).T
+        pull = -layout.by_unit(np.hstack([self._with_theta, by_sds]), self.sds)
+        for at, factor in enumerate(np.eye(len(self.sds)), -len(self.sds)):
+            pull[:, at] += layout.by_unit(self.scores[LOCATION], factor)
+        return pull
+
+
+class Modes:
+    """Finds the top of `Joint`, setting out from where it lay last time."""
+
+    def __init__(self, layout: Layout, close_enough: float = 1e-18) -> None:
+        self.layout, self._close_enough = layout, close_enough
+        self._last: Joint | None = None
+
+    def at(self, parameters: Floats) -> Joint | None:
+        """None if the thresholds are out of order, or the parameters are absurd."""
+        layout, last = self.layout, self._last
+        theta, sds = layout.split(parameters)
+        if (edges := layout.edges(theta)) is None:
+            return None
+
+        def climb(start: Floats, stand_in: Curvature | None, most_steps: int) -> Any:
+            return maximise(
+                lambda t: Joint(layout, edges, sds, t, stand_in),
+                start,
+                self._close_enough,
+                most_steps,
+                title=None,
+            )
+
+        start = np.zeros(sum(layout.sizes))
+        if last is not None:
+            # The curvature of two factors costs many steps, and changes little.
+            old = last.curvature if len(sds) > 1 else None
+            optimum = climb(last.t, old, _STEPS_ON_OLD_CURVATURE)
+            start = optimum.parameters if np.isfinite(optimum.point.loglik) else start
+        if last is None or not optimum.settled:
+            optimum = climb(start, None, 100)
+        if not optimum.settled:
+            return None
+        self._last = optimum.point
+        return optimum.point
