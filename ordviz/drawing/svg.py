@@ -213,7 +213,7 @@ def _few_points(panel: Panel, x: Any, y: Any) -> str:
     xs, ys = (own if isinstance(own, list | tuple) else repeat(own) for own in (x, y))
     (left, top), across, up, box = panel.pixel(0, 0), panel.x_scale, panel.y_scale, panel.box
     low, high, first, last = box.left - 0.5, box.right + 0.5, box.top - 0.5, box.bottom + 0.5
-    flat = []
+    flat: list[float] = []
     for a, b in zip(xs, ys, strict=False):
         a, b = left + a * across, top - b * up
         if not (low <= a <= high and first <= b <= last):

@@ -163,7 +163,9 @@ class View(Generic[Options]):
 
     def given(self, **options: Any) -> State:
         """The state with its own options as they were given to `explore`, or a DataError."""
-        given = {name: frozen(options.pop(name)) for name in ("show", "colors") if name in options}
+        given: dict[str, Any] = {
+            name: frozen(options.pop(name)) for name in ("show", "colors") if name in options
+        }
         checked = self.own(**options)
         given |= {name: frozen(getattr(checked, name)) for name in options}
         return self.with_options(**given)

@@ -117,7 +117,7 @@ def _sum_over_groups(left: Floats, right: Floats) -> Floats:
 def _invert_blocks(blocks: Floats) -> Floats:
     if blocks.shape[1] > 2:
         np.linalg.cholesky(blocks)  # raises unless each is positive definite
-        return np.linalg.inv(blocks)
+        return np.asarray(np.linalg.inv(blocks), float)
     # Written out because LAPACK's overhead for each block would outweigh the whole fit.
     first = blocks[:, 0, 0]
     if blocks.shape[1] == 1:

@@ -116,7 +116,8 @@ class _Point:
     def _added_up(self, values: Floats, *slots: Integers) -> Floats:
         shape = len(self._model.tables), *[len(self._model.start)] * len(slots)
         places = np.ravel_multi_index((self._model.cells[1], *slots), shape)
-        return np.bincount(places.ravel(), values.ravel(), np.prod(shape)).reshape(shape)
+        sums = np.bincount(places.ravel(), values.ravel(), np.prod(shape))
+        return np.asarray(sums, float).reshape(shape)
 
     def gradient(self) -> Floats:
         counts, _, slots = self._model.cells
