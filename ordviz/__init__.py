@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ordviz.data.files.reading import read
     from ordviz.errors import DataError, FitError
     from ordviz.explorers.explore import explore, upload
+    from ordviz.models.battery.model import Battery, battery
     from ordviz.models.comparison.model import Comparison, compare
     from ordviz.models.paired import Paired, paired
     from ordviz.models.regression.model import Regression, fit
@@ -32,6 +33,7 @@ __version__ = "0.1.0"
 
 # Each name loads on first use, so that nobody waits for a library they do not need.
 _HOMES = {
+    "Battery": "models.battery.model",
     "Comparison": "models.comparison.model",
     "DataError": "errors",
     "Exercise": "course.exercise",
@@ -43,6 +45,7 @@ _HOMES = {
     "Scenario": "models.scenario",
     "ShapedRegression": "models.regression.shaped",
     "StatedRegression": "models.regression.stated",
+    "battery": "models.battery.model",
     "compare": "models.comparison.model",
     "dataset": "data.datasets",
     "default_design": "data.design.reading",
@@ -56,6 +59,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Battery",
     "Comparison",
     "DataError",
     "Exercise",
@@ -66,6 +70,7 @@ __all__ = [
     "Regression",
     "Scenario",
     "StatedRegression",
+    "battery",
     "compare",
     "dataset",
     "default_design",

@@ -88,6 +88,30 @@ def wilson_interval(
     return np.clip(centre - reach, 0.0, estimate), np.clip(centre + reach, estimate, 1.0)
 
 
+def difference_limits(first: Floats, second: Floats, correlation: Floats) -> Floats:
+    """Estimate, lower and upper of a difference, from those of its two terms (Newcombe's rule)."""
+
+    def reach(one: Floats, other: Floats) -> Floats:
+        return standard_error(one**2 + other**2 - 2 * correlation * one * other)
+
+    gap, (down, up), (under, over) = first[0] - second[0], *(x[1:] - x[0] for x in (first, second))
+    return np.array([gap, gap - reach(-down, over), gap + reach(up, -under)])
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's correction for so many tests. One with no p is not counted.
+
+    Examples
+    --------
+    >>> holm(np.array([0.04, np.nan, 0.01, 0.03])).round(2).tolist()
+    [0.06, nan, 0.03, 0.06]
+    """
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
 def two_sided_p(z: Floats, df: Df = np.inf) -> Floats:
     """The p value of an estimate that lies `z` standard errors from its null."""
     return 2 * (special.ndtr(-np.abs(z)) if np.isinf(df).all() else special.stdtr(df, -np.abs(z)))

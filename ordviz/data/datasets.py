@@ -21,14 +21,17 @@ def dataset(name: str) -> pd.DataFrame:
 
     Parameters
     ----------
-    name : {"arthritis", "happiness", "health", "housing", "immigration", "lectures", "wine"}
+    name : str
+        "arthritis", "happiness", "health", "housing", "immigration", "lectures", "personality" or
+        "wine".
 
     Returns
     -------
     DataFrame
         The answer column is an ordered Categorical. ``attrs["answer"]`` names it, and
         ``attrs["credit"]`` says whose data this is. Where rows are not independent,
-        ``attrs["cluster"]`` names the columns that `compare` and `fit` then cluster on.
+        ``attrs["cluster"]`` names the columns that `compare` and `fit` then cluster on. In
+        `personality`, ``attrs["items"]`` names the answer columns and ``"questions"`` words them.
 
     Examples
     --------
@@ -43,8 +46,13 @@ def dataset(name: str) -> pd.DataFrame:
             "or load a file of your own with ov.read(path)."
         )
     entry = catalogue()[known]
-    frame, answer = _stored(known).copy(), entry["answer"]
-    frame[answer] = pd.Categorical(frame[answer], entry.pop("order"), ordered=True)
+    frame, order = _stored(known).copy(), entry.pop("order")
+    if "questions" in entry:
+        entry["items"] = list(entry["questions"])
+        labels = dict(zip(order, entry.pop("labels"), strict=True))
+        entry["value_labels"] = dict.fromkeys(entry["items"], labels)
+    for answer in entry.get("items", [entry["answer"]]):
+        frame[answer] = pd.Categorical(frame[answer], order, ordered=True)
     if "n" in frame:
         frame = frame.loc[frame.index.repeat(frame.pop("n"))].reset_index(drop=True)
     frame.attrs.update(entry)

@@ -6,6 +6,7 @@ MAX_FILE_BYTES = 2 * 10**9
 MAX_SHEET_CELLS = 50_000_000
 MAX_CATEGORIES = 250
 MAX_GROUPS = 100_000
+MAX_ITEMS_BY_GROUPS = 1_000_000
 
 
 def refuse_large_file(size: int) -> None:

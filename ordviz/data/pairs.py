@@ -9,6 +9,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import NO_ANSWER, code_answers
+from ordviz.data.answers.pooling import stacked
 from ordviz.data.design.reading import Cluster, plan_design
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.data.tallies import ClusteredRows, Tally
@@ -39,7 +40,7 @@ def tally_pairs(
         raise DataError(f"{lb.name_of(columns[0])} is both first and second. Choose two columns.")
     plan = plan_design(frame, cluster, strata, [*names, counts, weights])
     sizes = plan.without_blanks(row_sizes(frame, counts, weights, plan.unit))
-    both = _stacked(*columns, order)
+    both = stacked(columns, order)
     coded = code_answers(both, order=order, exclude=exclude, people=np.tile(sizes.people, 2))
     codes, count = coded.codes.reshape(2, -1), len(coded.categories)
     used = np.flatnonzero((codes >= 0).all(axis=0) & (sizes.people > 0))
@@ -65,29 +66,3 @@ def tally_pairs(
     scale, history = coded.categories, ([*notes, *sizes.notes], left_out)
     counted = Tally(scale, scale, totals, heads, squares, *history, str(names[1]), str(names[0]))
     return replace(counted, design=design, rows=units and ClusteredRows(units, cell, people, each))
-
-
-def _stacked(first: pd.Series, second: pd.Series, order: Any) -> pd.Series:
-    """Both columns as one. An order that either declares is kept, if it covers the other."""
-    declared = [x.dtype for x in (first, second) if getattr(x.dtype, "ordered", False)]
-    both = pd.concat([first.astype(object), second.astype(object)], ignore_index=True)
-    both = both.rename(f"{first.name}, {second.name}")
-    if order is not None or not declared:
-        return both
-    widest = max(declared, key=lambda dtype: len(dtype.categories))
-    match = lb.matcher(list(widest.categories))
-    places = {match(label): at for at, label in enumerate(widest.categories)}
-    for dtype in declared:
-        at = [places.get(match(label), -1) for label in dtype.categories]
-        if -1 in at or at != sorted(at):
-            raise DataError(
-                f"{listing([first.name, second.name])} declare different scales. Pass order= "
-                "with the answers of both, lowest first."
-            )
-    codes, labels = lb.factorize(both)
-    found = [places.get(match(label), -1) for label in labels]
-    if -1 in found:
-        return both
-    return pd.Series(
-        pd.Categorical.from_codes(lb.recode(codes, found), dtype=widest), name=both.name
-    )

@@ -1,6 +1,6 @@
 """Count the answers of each group, from rows, tallies or a table."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import NO_ANSWER, CodedAnswers, code_answers
-from ordviz.data.answers.counting import HeldAnswers, held_answers
+from ordviz.data.answers.counting import held_answers
 from ordviz.data.design.reading import DEFAULT, NO_CLUSTER, Cluster, Plan, Units, plan_design
 from ordviz.data.design.wording import Design
 from ordviz.data.groups import Groups, compared_groups, refuse_no_comparison
@@ -20,7 +20,7 @@ from ordviz.data.tables import answers_column, count_table, refuse_people, refus
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note
 
-NO_GROUP = "no group"
+NO_GROUP, EVERYONE = "no group", "Everyone"
 
 
 class ClusteredRows(NamedTuple):
@@ -116,7 +116,8 @@ def tally(
     if answer is None or group is None:
         raise DataError(
             "Name both the answer column and the group column: compare(data, answer, group). "
-            "A table of counts takes neither, and no counts=, weights=, cluster= or strata=."
+            "A table of counts takes neither, and no counts=, weights=, cluster= or strata=. "
+            "For answers with no groups, use ov.battery(data, [answer])."
         )
     frame = data if isinstance(data, pd.DataFrame) else _as_frame(data)
     answers, groups = lb.column(frame, answer, "answer"), lb.column(frame, group, "group")
@@ -137,45 +138,91 @@ def _from_rows(
     weights: Hashable,
     plan: Plan,
 ) -> Tally:
-    plan, about_design = plan.apart_from(names.name)
-    weighed, groups = row_sizes(frame, counts, weights, plan.unit), compared_groups(names, exclude)
-    sizes = plan.without_blanks(weighed)
-    people, notes = sizes.people, [*sizes.notes, *about_design]
-    if counts is not None and (total := _find_margin(groups, people, answers)):
-        people = people * (groups.codes != groups.labels.index(total))
-        notes.append(Note("totals", f"Left out {total!r}, which is the sum of the other groups."))
-        groups = groups.without([total])
-    # People with no group are set aside first, so that the other notes count only the rest.
-    groupless = int(people[groups.codes < 0].sum())
-    is_plain = counts is None and weights is None and not groupless and sizes is weighed
-    grouped = None if is_plain else people * (groups.codes >= 0)
-    coded = code_answers(answers, order=order, exclude=exclude, people=grouped, unit=plan.unit)
-    amounts = [people]
-    if sizes.weights is not None:
-        amounts += [people * sizes.weights**power for power in (1, 2)]
-    said = _add_up(groups, coded.held, amounts)
-    layers, lost = [_on_scale(layer, coded) for layer in said], _off_scale(said[0], groups, coded)
+    rows = Respondents(frame, names, answers, exclude, counts, weights, plan)
+    unit = rows.plan.unit
+    coded = code_answers(answers, order=order, exclude=exclude, people=rows.grouped, unit=unit)
+    said = rows.add_up(coded.held.codes, len(coded.held.counts))
     if counts is None:
-        refuse_uncounted_tallies(frame, [answers.name, names.name, weights, *plan.given], layers[0])
-    if NO_WEIGHT in sizes.left_out:
-        weightless = row_sizes(frame, counts).people - weighed.people
-        _add_reason(lost, groups, NO_WEIGHT, np.bincount(groups.codes + 1, weightless)[1:])
-    if NO_CLUSTER in sizes.left_out:
-        nameless = np.bincount(groups.codes + 1, weighed.people - sizes.people)[1:]
-        _add_reason(lost, groups, NO_CLUSTER, nameless)
-    coded = replace(coded, notes=coded.notes + notes, left_out=coded.left_out | sizes.left_out)
-    both = answers.name, names.name
-    counted = _finished(groups, coded, layers, groupless, lost, both, plan.unit)
-    if plan.is_empty:
-        return replace(counted, design=Design(plan.unit))
-    used = np.flatnonzero((coded.codes >= 0) & (groups.codes >= 0) & (people > 0))
-    group = (layers[0].any(axis=1).cumsum() - 1)[groups.codes[used]]
-    design, units = plan.among(used, people[used], group)
-    cell = group * len(coded.categories) + coded.codes[used]
-    each = None if sizes.weights is None else sizes.weights[used]
-    return replace(
-        counted, design=design, rows=units and ClusteredRows(units, cell, people[used], each)
-    )
+        in_use = [answers.name, names.name, weights, *rows.plan.given]
+        refuse_uncounted_tallies(frame, in_use, _on_scale(said[0], coded))
+    counted = _comparable(rows.tally(coded, said, answers.name), rows.groups, names.name)
+    return rows.with_design(counted, lambda: coded.codes)
+
+
+class Respondents:
+    """A frame's rows, with the group, size, weight and design that hold for any of its questions.
+
+    With no `names` they are one group. `answers` serve only to recognise a row of totals.
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        names: pd.Series | None,
+        answers: pd.Series,
+        exclude: list[Any],
+        counts: Hashable,
+        weights: Hashable,
+        plan: Plan,
+    ) -> None:
+        self.group_name = None if names is None else names.name
+        self.plan, about_design = plan.apart_from(self.group_name)
+        weighed = row_sizes(frame, counts, weights, plan.unit)
+        groups = Groups(np.zeros(len(frame), dtype=np.intp), [EVERYONE], [])
+        groups = groups if names is None else compared_groups(names, exclude)
+        self.sizes = sizes = self.plan.without_blanks(weighed)
+        people, self.notes = sizes.people, [*sizes.notes, *about_design]
+        if counts is not None and (total := _find_margin(groups, people, answers)):
+            people = people * (groups.codes != groups.labels.index(total))
+            text = f"Left out {total!r}, which is the sum of the other groups."
+            self.notes.append(Note("totals", text))
+            groups = groups.without([total])
+        self.groups, self.people = groups, people
+        # People with no group are set aside first, so that the other notes count only the rest.
+        self.groupless = int(people[groups.codes < 0].sum())
+        is_plain = counts is None and weights is None and not self.groupless and sizes is weighed
+        self.grouped = None if is_plain else people * (groups.codes >= 0)
+        self._amounts = [people]
+        if sizes.weights is not None:
+            self._amounts += [people * sizes.weights**power for power in (1, 2)]
+        self._lacking = {}
+        if NO_WEIGHT in sizes.left_out:
+            self._lacking[NO_WEIGHT] = self._by_group(
+                row_sizes(frame, counts).people - weighed.people
+            )
+        if NO_CLUSTER in sizes.left_out:
+            self._lacking[NO_CLUSTER] = self._by_group(weighed.people - sizes.people)
+
+    def _by_group(self, people: np.ndarray) -> np.ndarray:
+        return np.bincount(self.groups.codes + 1, people)[1:]
+
+    def add_up(self, codes: np.ndarray, count: int) -> list[np.ndarray]:
+        """People, then any weights and their squares: groups × (blanks, then `count` codes)."""
+        return _add_up(self.groups, codes, count, self._amounts)
+
+    def tally(self, coded: CodedAnswers, said: list[np.ndarray], answer: Hashable) -> Tally:
+        """From `add_up` of the answers that `coded` holds."""
+        lost = _off_scale(said[0], self.groups, coded)
+        for reason, people in self._lacking.items():
+            _add_reason(lost, self.groups, reason, people)
+        left_out = coded.left_out | self.sizes.left_out
+        whole = replace(coded, notes=coded.notes + self.notes, left_out=left_out)
+        layers, names = [_on_scale(layer, coded) for layer in said], (answer, self.group_name)
+        return _finished(self.groups, whole, layers, self.groupless, lost, names, self.plan.unit)
+
+    def with_design(self, counted: Tally, positions: Callable[[], np.ndarray]) -> Tally:
+        """`positions` gives each row's category, or −1. Independent rows never need them."""
+        if self.plan.is_empty:
+            return replace(counted, design=Design(self.plan.unit))
+        codes, groups, people = positions(), self.groups, self.people
+        used = np.flatnonzero((codes >= 0) & (groups.codes >= 0) & (people > 0))
+        group = ((np.bincount(groups.codes[used]) > 0).cumsum() - 1)[groups.codes[used]]
+        design, units = self.plan.among(used, people[used], group)
+        cell = group * len(counted.categories) + codes[used]
+        each = None if self.sizes.weights is None else self.sizes.weights[used]
+        return replace(
+            counted, design=design, rows=units and ClusteredRows(units, cell, people[used], each)
+        )
 
 
 def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -185,11 +232,15 @@ def _as_frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
         raise DataError("A dict of columns needs a list of the same length for each.") from None
 
 
-def _add_up(groups: Groups, held: HeldAnswers, amounts: list[np.ndarray]) -> list[np.ndarray]:
+def _add_up(
+    groups: Groups, codes: np.ndarray, count: int, amounts: list[np.ndarray]
+) -> list[np.ndarray]:
     """Each amount by group and by what was said, with the blanks in the first column."""
     # Row 0 collects those with no group, which saves masking every array.
-    shape = (len(groups.labels) + 1, len(held.counts) + 1)
-    cells = groups.codes * shape[1] + held.codes + (shape[1] + 1)
+    shape = (len(groups.labels) + 1, count + 1)
+    cells = groups.codes * shape[1]
+    cells += codes
+    cells += shape[1] + 1
     return [np.bincount(cells, x, shape[0] * shape[1]).reshape(shape)[1:] for x in amounts]
 
 
@@ -223,7 +274,7 @@ def _find_margin(groups: Groups, people: np.ndarray, answers: pd.Series) -> Any:
     for at, label in enumerate(groups.labels):
         if len(groups.labels) > 2 and is_total(label):
             held = held_answers(answers, people)
-            said = _add_up(groups, held, [people])[0][:, 1:]
+            said = _add_up(groups, held.codes, len(held.counts), [people])[0][:, 1:]
             sums = said.sum(axis=0), list(held.counts.values())  # without the groupless, or with
             if any(np.array_equal(2 * said[at], everyone) for everyone in sums):
                 return label
@@ -245,7 +296,14 @@ def _from_table(data: Any, order: Iterable[Any] | None, exclude: list[Any]) -> T
     people, lost = _on_scale(said[1:], coded), _off_scale(said[1:], groups, coded)
     coded = replace(coded, notes=[*table.notes, *coded.notes])
     names = table.answers.name, table.groups.name
-    return _finished(groups, coded, [people], int(said[0].sum()), lost, names)
+    counted = _finished(groups, coded, [people], int(said[0].sum()), lost, names)
+    return _comparable(counted, groups, names[1])
+
+
+def _comparable(counted: Tally, groups: Groups, name: Hashable) -> Tally:
+    where = "The table" if name is None else f"Column {name!r}"
+    refuse_no_comparison(counted.groups, counted.people, where, groups.notes)
+    return counted
 
 
 def _finished(
@@ -268,8 +326,6 @@ def _finished(
         notes.append(Note("empty groups", f"Left out groups with no answers: {empty}."))
     kept = tuple(groups.labels[at] for at in np.flatnonzero(answered).tolist())
     people, *weighted = (layer[answered] for layer in layers)
-    where = "The table" if names[1] is None else f"Column {names[1]!r}"
-    refuse_no_comparison(kept, people, where, groups.notes)
     totals, squared = weighted or (people, None)
     answer, group = (None if name is None else str(name) for name in names)
     return Tally(

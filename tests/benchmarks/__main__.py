@@ -5,7 +5,17 @@ from importlib import import_module
 
 from tests.benchmarks.table import HEADER
 
-PARTS = ["latency", "views", "fits", "reading", "outputs", "starting", "memory", "classroom"]
+PARTS = [
+    "latency",
+    "views",
+    "fits",
+    "reading",
+    "batteries",
+    "outputs",
+    "starting",
+    "memory",
+    "classroom",
+]
 
 for part in sys.argv[1:] or PARTS:
     module = import_module(f"tests.benchmarks.{part}")

@@ -1,7 +1,7 @@
 """Turn a column of answers into positions on an ordered scale."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -15,7 +15,7 @@ from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Ordering
 from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.errors import DataError, listing
-from ordviz.notes import Note
+from ordviz.notes import Note, as_notes
 
 NO_ANSWER = "no answer"
 
@@ -51,6 +51,17 @@ class CodedAnswers:
     def codes(self) -> np.ndarray:
         """Each row's position in `categories`, or −1 if the row is left out."""
         return lb.recode(self.held.codes, self.places)
+
+    def among(self, people: np.ndarray, unit: lb.Unit) -> "CodedAnswers":
+        """The same scale, for so many blanks and so many of each answer that is held."""
+        missing, *counts = people.round().astype(int).tolist()
+        by_label = dict(zip(self.held.counts, counts, strict=True))
+        held = replace(self.held, counts=by_label, missing=missing)
+        placed = zip(by_label.items(), self.places, strict=True)
+        left_out = {label: n for (label, n), place in placed if n and place < 0}
+        notes = [note for note in as_notes(self.notes) if note.kind != "left out"]
+        notes += _left_out_notes(held, left_out, unit)
+        return replace(self, notes=[*notes], left_out=_with_blanks(left_out, held), held=held)
 
 
 @dataclass(frozen=True)
@@ -156,8 +167,7 @@ def code_answers(
         only = f"only {listing(left_out)}" if left_out else "nothing"
         raise DataError(f"{lb.name_of(values)} has no answers to rank: it holds {only}.")
     notes += _left_out_notes(held, left_out, unit) + held.notes
-    if held.missing:
-        left_out[NO_ANSWER] = left_out.get(NO_ANSWER, 0) + held.missing
+    left_out = _with_blanks(left_out, held)
     if unseen := [label for key, label in excluded.items() if key not in keys.values()]:
         notes.append(Note("unseen", f"exclude= names {listing(unseen)}, which nobody answered."))
     categories = tuple(step[0] if len(step) == 1 else " + ".join(map(str, step)) for step in steps)
@@ -207,6 +217,11 @@ def _found_order(held: HeldAnswers, ranked: list[Any], excluded: list[Any]) -> O
             "them."
         )
     return found
+
+
+def _with_blanks(left_out: dict[Any, int], held: HeldAnswers) -> dict[Any, int]:
+    blanks = {NO_ANSWER: left_out.get(NO_ANSWER, 0) + held.missing}
+    return left_out | blanks if held.missing else left_out
 
 
 def _left_out_notes(held: HeldAnswers, left_out: dict[Any, int], unit: lb.Unit) -> list[Note]:

@@ -23,7 +23,9 @@ from ordviz.errors import FitError, listing
 from ordviz.frozen import changed_by, settle
 from ordviz.models.code import own_labels
 from ordviz.models.comparison import pairs as group_pairs
+from ordviz.models.comparison.boxes import box_table, promoter_scores, top_box_scores
 from ordviz.models.comparison.notes import group_notes
+from ordviz.models.comparison.paper import comparison_table
 from ordviz.models.comparison.reversal import Reversal, find_reversal
 from ordviz.models.comparison.source import table_from_frames, table_to_code, with_history
 from ordviz.models.comparison.summaries import fitted_shares, summarise_groups
@@ -280,6 +282,30 @@ class Comparison(Displayable):
         `observed_p` and `p` test the two win probabilities against 0.5.
         """
         return group_pairs.versus_table(self.tally, self.latent_fit, reference, self._level(level))
+
+    def top_box(
+        self, top: int = 1, *, versus: Hashable = None, level: float | None = None
+    ) -> pd.DataFrame:
+        """Each group's share in the `top` highest answers, as a table of estimates.
+
+        With a group as `versus`, the other groups' differences from it, with `z` and `p`.
+        """
+        scores = top_box_scores(self.categories, top)
+        return box_table(self.tally, scores, versus, self._level(level))
+
+    def net_promoter(self, *, versus: Hashable = None, level: float | None = None) -> pd.DataFrame:
+        """On a scale of 0 to 10, the percentage who say 9 or 10 less that who say 6 or lower.
+
+        It runs from −100 to 100. The table is that of `top_box`.
+        """
+        return box_table(self.tally, promoter_scores(self.categories), versus, self._level(level))
+
+    def table(self, reference: Hashable = None) -> pd.DataFrame:
+        """Finished text for a paper: each group's answers, and how it fares against `reference`.
+
+        That is by default the largest group. ``attrs["note"]`` is a footnote to go with it.
+        """
+        return comparison_table(self.tally, reference, self.level)
 
     def rescoring(self, group: Hashable, other: Hashable) -> Rescoring:
         """Whether other scores for the categories could flip two groups' mean scores."""

@@ -77,7 +77,7 @@ def versus_table(
     checks = np.select([above, below], ["higher", "lower"], "undecided")
     columns = {
         **dict(zip(_OBSERVED_COLUMNS, observed.T[:4], strict=True)),
-        "dominance": _dominance(table, a, b),
+        "dominance": dominance(table, a, b),
         **dict(zip(INTERVAL_COLUMNS, latent.T[:4], strict=True)),
         "verdict": np.select([above.all(0), below.all(0)], ["higher", "lower"], "undecided"),
         **dict(zip(("win_check", "low_end_check", "high_end_check"), checks, strict=True)),
@@ -102,10 +102,11 @@ def opening(table: GroupTable, level: float) -> list[str]:
     return [
         f"Observed win probability of {first} over {second}{which}: {estimate:.4f} "
         f"({percent(level)} interval {lower:.4f} to {upper:.4f}).\n"
-        + _DOMINANCE[_dominance(table, a, b)[0]].format(first=first, second=second)
+        + _DOMINANCE[dominance(table, a, b)[0]].format(first=first, second=second)
     ]
 
 
-def _dominance(table: GroupTable, a: Integers, b: Integers) -> np.ndarray:
+def dominance(table: GroupTable, a: Integers, b: Integers) -> np.ndarray:
+    """Whether a[i] is "higher" or "lower" than b[i] at every cut, "equal" or "crossing"."""
     above, below = signs_at_cuts(table.shares_above[a] - table.shares_above[b])
     return np.select([above & below, above, below], ["crossing", "higher", "lower"], "equal")

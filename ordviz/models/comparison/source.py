@@ -24,12 +24,17 @@ _SUMS_HELD = "# design= holds sums over the clusters, for the errors: no rows an
 
 def table_to_code(table: GroupTable, options: Mapping[str, object]) -> str:
     """A call of `Comparison.from_counts`; or of `compare`, if the design has too many sums."""
-    ways = table.clustering.ways if table.clustering else ()
-    if table.arguments and sum(way.products.most_entries for way in ways) > _MOST_SUMS:
+    if table.arguments and has_too_many_sums([table]):
         given = {name: value for name, value in table.arguments.items() if value is not None}
         given["cluster"] = list(table.design.cluster) or None
         return call("ov.compare", _rows_source(table, given), **given, **options)
     return counts_to_code("ov.Comparison.from_counts", table, options)
+
+
+def has_too_many_sums(tables: Iterable[GroupTable]) -> bool:
+    """Whether the sums over their clusters are too many to write out."""
+    ways = (way for table in tables if table.clustering for way in table.clustering.ways)
+    return sum(way.products.most_entries for way in ways) > _MOST_SUMS
 
 
 def counts_to_code(function: str, table: GroupTable, options: Mapping[str, object]) -> str:
@@ -40,6 +45,12 @@ def counts_to_code(function: str, table: GroupTable, options: Mapping[str, objec
         f"index={_index(table.groups, table.group_name)}",
         f"columns={_index(table.categories, table.answer_name)}",
     )
+    given = beside_counts(table)
+    return call(function, _SUMS_HELD * bool(table.clustering) + frame, **given, **options)
+
+
+def beside_counts(table: GroupTable) -> dict[str, Any]:
+    """The keywords with which `from_counts` gives this table."""
     sums = {"weight_sums": table.totals, "squared_weight_sums": table.squared_weights}
     history = {
         "left_out": table.left_out,
@@ -48,8 +59,7 @@ def counts_to_code(function: str, table: GroupTable, options: Mapping[str, objec
         "design": as_values(table.design, table.clustering),
     }
     given = {name: value for name, value in history.items() if value}
-    given |= sums if table.sample.weighted else {}
-    return call(function, _SUMS_HELD * bool(table.clustering) + frame, **given, **options)
+    return given | sums if table.sample.weighted else given
 
 
 def _rows_source(table: GroupTable, given: Mapping[str, Any]) -> str:

@@ -213,6 +213,12 @@ class Regression(LatentLine):
             ratios = {name: np.exp(table[name]) for name in ("estimate", "lower", "upper")}
         return table.assign(**ratios, se=table["se"] * ratios["estimate"])
 
+    def table(self) -> pd.DataFrame:
+        """Finished text for a paper, with plain labels. ``attrs["note"]`` is its footnote."""
+        from ordviz.models.regression.paper import regression_table  # which imports this module
+
+        return regression_table(self)
+
     def profile_intervals(self, level: float | None = None, scale: bool = False) -> pd.DataFrame:
         """The slopes, or the `scale` coefficients, with profile-likelihood intervals."""
         return self._reported.profile_table("scale" if scale else "location", self._level(level))
