@@ -74,7 +74,7 @@ class Coefficients:
         parts = [by_cut * each, by_beta, by_gamma]
         if self.delta.size:
             by_delta = each[:, :, None] * -(by_beta @ self.to_nominal)[:, :, None]
-            parts.append(by_delta.reshape(*by_beta.shape[:2], -1))
+            parts.append(by_delta.reshape(*by_beta.shape[:2], self.delta.size))
         if self.blurred:
             parts.append(by_variance * np.ones_like(by_cut))
         return np.concatenate(parts, axis=2)

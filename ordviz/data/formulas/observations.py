@@ -131,14 +131,15 @@ def observe(
         plan = replace(plan, unit="answer")
     sizes = plan.without_blanks(row_sizes(data, counts, weights, plan.unit))
     people = None if counts is None and weights is None and not sizes.left_out else sizes.people
-    exclusions = Exclusions.of(exclude, answer, names)
+    exclusions = Exclusions.of(exclude, answer, names + ids)
     as_levels = both[0].as_levels | both[1].as_levels
     read = {}
     for name in names:
         values = lb.column(data, name, "predictor")
         column = read_column(values, name in as_levels, exclusions.named_for(name))
         read[name] = without_codes(name, column, exclusions)
-    read |= {name: read_ids(lb.column(data, name, "random intercept")) for name in ids}
+    for name in ids:
+        read[name] = read_ids(lb.column(data, name, "random intercept"), exclusions.named_for(name))
     answers, excluded = lb.column(data, answer, "answer"), exclusions.named_for(answer)
     coded = code_answers(answers, order=order, exclude=excluded, people=people, unit=plan.unit)
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ordviz.data.formulas.columns import Column
 from ordviz.data.groups import compared_groups
+from ordviz.data.limits import MAX_GROUPS
 from ordviz.errors import DataError, listing
 
 _QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'"""
@@ -84,10 +85,16 @@ def _factors(term: str, text: str, bare: str) -> list[tuple[str, ...]]:
     return [*nested, tuple(names)]
 
 
-def read_ids(values: pd.Series) -> Column:
-    """A column that names units. Its values are labels, even if they are numbers."""
-    codes, labels, notes = compared_groups(values)
-    return Column(codes, labels, False, tuple(notes))
+def read_ids(values: pd.Series, excluded: Sequence[Any]) -> Column:
+    """A column that names units, read as groups are. An excluded code, such as −99, is no unit."""
+    if len(values) > MAX_GROUPS and (count := values.nunique()) > MAX_GROUPS:
+        raise DataError(
+            f"{listing([values.name])} has {count:,} different values, and the limit for a random "
+            f"intercept is {MAX_GROUPS:,}. Use cluster= in its place."
+        )
+    codes, labels, notes = compared_groups(values, excluded)
+    gone = [code for code in excluded if code not in labels and (values == code).any()]
+    return Column(codes, labels, False, tuple(notes), tuple(gone))
 
 
 def grouping_of(rows: pd.DataFrame, columns: Sequence[str]) -> Grouping:

@@ -42,7 +42,8 @@ class LatentLine(Displayable):
 
     def cuts_at(self, rows: Rows) -> Floats:
         """Each row's thresholds, shape (n, K − 1). Only nominal terms make them differ."""
-        return np.tile(self.cuts(), (len(checked_rows(self.predictors, rows)), 1))
+        rows = rows if isinstance(rows, pd.DataFrame) else checked_rows(self.predictors, rows)
+        return np.tile(self.cuts(), (len(rows), 1))
 
     def need_latent_effect(self, predictor: str) -> None:
         """Refuse a predictor that does not move people along the latent line."""

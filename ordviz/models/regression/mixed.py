@@ -40,7 +40,7 @@ def with_intercepts(
     plain: RegressionFit, units: Mapping[str, Integers], laplace: bool = False
 ) -> "MixedFit":
     """The same model with a random intercept for each factor, given each cell's unit in it."""
-    # These load scipy.sparse, which no other fit should wait for.
+    # These load scipy.sparse, which importing the models should not wait for.
     from ordviz.core.mixed.fit import Unbounded, fit_mixed
 
     _refuse_too_large(plain, list(units.values()), listing(units))

@@ -473,7 +473,7 @@ class Regression(LatentLine):
 
     def cuts_at(self, rows: Rows) -> Floats:
         """Each row's thresholds, shape (n, K − 1). Only nominal terms make them differ."""
-        if not self.nominal:
+        if not self.fitted.data.nominal:
             return super().cuts_at(rows)
         rows = checked_rows(self.predictors, rows)
         return self._reported.placed(self.fitted.prediction(rows).thresholds[0].T, rows).T
@@ -501,7 +501,7 @@ class Regression(LatentLine):
         return mixed.drawn_intercepts(self.fitted, people, given, random)
 
     def _answers_at(self, values: Floats, people: pd.DataFrame) -> np.ndarray:
-        if self.nominal:
+        if self.fitted.data.nominal:
             return (values[:, None] > self.cuts_at(people)).sum(axis=1)
         return super()._answers_at(values, people)
 

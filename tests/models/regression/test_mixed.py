@@ -16,6 +16,7 @@ from tests.reference.answers import (
     numerical_slopes,
     plain_probabilities,
     read_data,
+    tallies,
 )
 from tests.reference.repeated import (
     CUTS,
@@ -231,6 +232,26 @@ def test_intercepts_take_the_place_of_clusters():
     )
     lectures = ov.fit("rating ~ (1 | lecturer)", ov.dataset("lectures")[:3000])
     assert "'student' repeats too, but has no random intercept." in lectures.notes
+
+
+@pytest.mark.parametrize("exclude", [[-99], {"judge": [-99]}])
+def test_an_excluded_code_is_no_unit(exclude):
+    rows = WINE.assign(judge=WINE["judge"].astype(int).replace(9, -99))
+    m = ov.fit(FORMULA, rows, exclude=exclude)
+    assert m.loglik == pytest.approx(ov.fit(FORMULA, rows[rows["judge"] > 0]).loglik)
+    assert (
+        eval(m.to_code(), {"ov": ov, "pd": pd}).left_out == m.left_out == {"missing predictor": 8}
+    )
+
+
+def test_a_peak_at_zero_does_not_hide_a_higher_one():
+    rows = tallies([[100, 100, 100], [100, 100, 100], [6, 0, 0], [0, 0, 6]])
+    m, people = ov.fit("y ~ (1 | g)", rows, counts="n"), rows.loc[rows.index.repeat(rows["n"])]
+    cells, sd = (people["y"].cat.codes.to_numpy(), people["g"].to_numpy()), m.random_sds["estimate"]
+    direct = integrated_loglik("probit", *cells, m.cuts(), np.zeros(len(people)), sd.item())
+    assert (
+        m.loglik == pytest.approx(direct, abs=1e-4) and direct > len(people) * np.log(1 / 3) + 0.01
+    )
 
 
 def test_likelihood_ratios():

@@ -115,6 +115,7 @@ def test_refits_checks_and_code():
     assert (
         m.profile_intervals().index.tolist() == m.odds_ratios().index.tolist() == ["temp[T.warm]"]
     )
+    assert m.predict_intervals(WINE[:0]).empty
     rows = people().rename(columns={"g": "my group"})
     first = ov.fit("y ~ x", rows, nominal="`my group` + log(w + 1)")
     both = first.refit(nominal="x + log(w + 1) + `my group`")
