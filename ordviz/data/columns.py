@@ -1,7 +1,7 @@
 """Guess what each column of a frame is for, so that a menu can offer the likely ones first."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -39,6 +39,8 @@ class ColumnGuesses:
     answer, group : column name or None
         The column to open on, or None where the evidence supports none and a person must choose.
         A table has no `answer`.
+    scales : mapping
+        For each of the `answers` of rows or tallies, the keys of the values that can be ranked.
     """
 
     shape: Literal["rows", "tallies", "table"]
@@ -48,6 +50,16 @@ class ColumnGuesses:
     counts: tuple[Hashable, ...] = ()
     answer: Hashable | None = None
     group: Hashable | None = None
+    scales: Mapping[Hashable, frozenset[str]] = field(default_factory=dict, repr=False, hash=False)
+
+    def on_the_scale_of(self, answer: Hashable) -> list[Hashable]:
+        """The other columns that share most of their answers with this one."""
+        own = self.scales.get(answer, frozenset())
+        return [
+            name
+            for name, steps in self.scales.items()
+            if name != answer and 2 * len(own & steps) > len(own | steps)
+        ]
 
 
 def guess_columns(frame: pd.DataFrame) -> ColumnGuesses:
@@ -96,6 +108,7 @@ def guess_columns(frame: pd.DataFrame) -> ColumnGuesses:
         counts,
         answer=answer and answer.name,
         group=group and group.name,
+        scales={column.name: column.steps for column in others if column.name in answers},
     )
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import NO_ANSWER, code_answers
 from ordviz.data.answers.pooling import stacked
-from ordviz.data.design.reading import Cluster, plan_design
+from ordviz.data.design.reading import DEFAULT, Cluster, plan_design
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.data.tallies import ClusteredRows, Tally
 from ordviz.errors import DataError, listing
@@ -21,12 +21,12 @@ def tally_pairs(
     frame: pd.DataFrame,
     first: Hashable,
     second: Hashable,
-    order: Any,
-    exclude: Any,
-    counts: Hashable,
-    weights: Hashable,
-    cluster: Cluster,
-    strata: Hashable,
+    order: Any = None,
+    exclude: Any = None,
+    counts: Hashable = None,
+    weights: Hashable = None,
+    cluster: Cluster = DEFAULT,
+    strata: Hashable = None,
 ) -> Tally:
     """A tally whose groups are the first answers, and whose categories are the second."""
     if not isinstance(frame, pd.DataFrame):

@@ -27,7 +27,7 @@ def explore(
 
     Parameters
     ----------
-    value : Scenario, Comparison, Regression, StatedRegression, DataFrame or path, optional
+    value : Scenario, Comparison, Paired, Regression, StatedRegression, DataFrame or path, optional
         What to explore. By default, two made-up groups whose means a skew can reverse. A DataFrame
         or a survey file opens a guide, in which columns and answers are chosen by pointing.
     view : str, optional
@@ -37,8 +37,9 @@ def explore(
     **options
         The view's own options, such as ``groups=["Canada", "Japan"]``. The gallery lists them.
         A guide also takes its opening choices: ``answer``, ``group``, ``weights``, ``counts``,
-        ``order`` and ``exclude`` as in `compare`, and a workbook's ``sheet``. It guesses the
-        columns that are not given; ``weights=None`` means no weights.
+        ``cluster``, ``strata``, ``order`` and ``exclude`` as in `compare`; ``paired``, a second
+        answer to set against the first; and a workbook's ``sheet``. It guesses the columns that
+        are not given; ``weights=None`` means no weights.
 
     Examples
     --------

@@ -120,5 +120,6 @@ def assert_code_reproduces(guide):
     exec(guide.code(), names)
     with closing(names["e"]) as rebuilt:
         assert names["comparison"].counts.equals(guide.value.counts)
-        assert names["comparison"].groups.equals(guide.value.groups)
+        estimates = "changes" if hasattr(guide.value, "changes") else "groups"
+        assert getattr(names["comparison"], estimates).equals(getattr(guide.value, estimates))
         assert still(rebuilt) == still(guide)

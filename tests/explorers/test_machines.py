@@ -216,24 +216,31 @@ class ExplorerMachine(Keeping):
                 assert stands_in and family(key) in SHARED_CHOICES, (subject, self.set[subject])
 
 
-def survey(seed, columns):
+def survey(seed, columns, blank_ids=0):
     random = np.random.default_rng(seed)
     words = np.array(["Disagree", "Neutral", "Agree", "Strongly agree"])
     rows = {"team": random.choice(list("ABC"), 60), "site": random.choice(["x", "y"], 60)}
     rows |= {f"q{i}": words[random.integers(4, size=60)] for i in (1, 2)}
     rows |= {"stars": random.integers(1, 6, 60), "weight": random.uniform(1, 9, 60).round(2)}
+    rows |= {"patient": np.arange(60) % 31, "clinic": np.arange(60) % 7, "area": np.arange(60) % 2}
     frame = pd.DataFrame(rows)
+    frame["patient"] = frame["patient"].mask(frame.index < blank_ids)
     frame.loc[frame["team"] == "C", "q2"] = None
     return frame[columns].to_csv(index=False).encode()
 
 
 FILES = {
-    "spring.csv": survey(1, ["team", "site", "q1", "q2", "stars", "weight"]),
-    "autumn.csv": survey(2, ["team", "q1", "q2", "weight"]),
+    "spring.csv": survey(
+        1, ["team", "site", "q1", "q2", "stars", "weight", "patient", "clinic", "area"]
+    ),
+    "autumn.csv": survey(2, ["team", "q1", "q2", "weight", "patient", "area"], blank_ids=1),
     "other.csv": survey(3, ["site", "stars"]),
     "empty.csv": b"",
 }
 ROLES = {"answer": ["q1", "q2", "stars"], "group": ["team", "site"], "weights": ["weight", "None"]}
+ROLES |= {"strata": ["area", "None"], "paired": ["q1", "q2", "None: compare groups"]}
+VIEW_CHOICES = "view", "sort", "pair-0", "reference", "cells"
+CLUSTERS = ["patient", "clinic", "None", "Default: a person’s ID"]
 
 
 class GuideMachine(Keeping):
@@ -249,9 +256,40 @@ class GuideMachine(Keeping):
     @rule(role=st.sampled_from(list(ROLES)), number=NUMBERS)
     def pick(self, role, number):
         column = ROLES[role][number % len(ROLES[role])]
-        if column in self.person.control(f"column-{role}")["options"]:
+        if column in self.offered(role):
             self.act(lambda: self.person.pick(role, column))
             self.set[role] = column
+
+    def offered(self, role):
+        return self.person.controls.get(f"column-{role}", {}).get("options", ())
+
+    def shown(self, *roles):
+        return [self.person.picked(role) for role in roles if self.offered(role)]
+
+    @rule(role=st.sampled_from(["cluster", "cluster2"]), column=st.sampled_from(CLUSTERS))
+    def pick_a_cluster(self, role, column):
+        if column in self.offered(role):
+            before = self.shown("cluster", "cluster2")
+            self.act(lambda: self.person.pick(role, column))
+            after = self.set["clusters"] = self.shown("cluster", "cluster2")
+            assert self.person.picked(role) == column
+            if len(before) == len(after) == 2 and column not in before:
+                assert before[role == "cluster"] == after[role == "cluster"]
+
+    @precondition(lambda self: "cluster-0" in self.person.controls)
+    @rule(which=st.sampled_from(["cluster-0", "cluster-1"]))
+    def say_which_rows_belong_together(self, which):
+        self.act(lambda: self.person.do(which))
+        assert "cluster-0" not in self.person.controls
+        self.set["clusters"] = self.shown("cluster", "cluster2")
+
+    @property
+    def question(self):
+        return tuple(x for x in self.shown("answer", "paired") if not x.startswith("None"))
+
+    def about(self, key):
+        """Groups and pairs each have a view of their own."""
+        return key, len(self.question), key == "sort" and self.person.frame["view"]
 
     @precondition(lambda self: "answers" in self.person.controls)
     @rule(which=NUMBERS, how=NUMBERS)
@@ -269,36 +307,52 @@ class GuideMachine(Keeping):
 
     def note_the_order(self):
         self.set["answer"] = self.person.picked("answer")
-        self.set["order", self.set["answer"]] = self.person.labels()
+        self.set["order", self.question] = self.person.labels()
 
-    @rule(key=st.sampled_from(["view", "sort", "pair-0", "reference"]), number=NUMBERS)
+    @rule(key=st.sampled_from(VIEW_CHOICES), number=NUMBERS)
     def use_the_view(self, key, number):
         if options := self.person.controls.get(key, {}).get("options"):
             options = options[:5]
             self.act(lambda: self.person.do(key, options[number % len(options)]))
-            self.set[key, key == "sort" and self.person.frame["view"]] = self.person.reads(key)
+            self.set[self.about(key)] = self.person.reads(key)
 
     @rule()
     def reset(self):
         if "reset" in self.person.controls:
             self.act(lambda: self.person.do("reset"))
-            self.set.pop(("sort", self.person.frame["view"]), None)
+            for key in ("sort", "cells"):
+                self.set.pop(self.about(key), None)
 
     @invariant()
     def what_was_chosen_stays(self):
         person, controls = self.person, self.person.controls
         for role in ROLES.keys() & self.set.keys():
-            if self.set[role] in controls[f"column-{role}"]["options"]:
-                assert person.picked(role) == self.set[role]
-        if labels := self.set.get(("order", person.picked("answer"))):
+            if self.set[role] in self.offered(role):
+                is_waiting = role == "paired" and "is not paired" in person.remarks
+                assert person.picked(role) == self.set[role] or is_waiting
+        if (clusters := self.set.get("clusters")) and set(clusters) <= set(self.offered("cluster")):
+            assert self.shown("cluster", "cluster2") == clusters
+        elif clusters:
+            assert "Your choice is kept" in person.remarks
+        if labels := self.set.get(("order", self.question)):
             assert person.labels() == labels
             assert (
                 person.guide.value is None
                 or list(map(str, person.guide.value.categories)) == labels
             )
-        for key in {"view", "sort", "pair-0", "reference"} & controls.keys():
-            chosen = self.set.get((key, key == "sort" and person.frame["view"]))
+        for key in controls.keys() & VIEW_CHOICES:
+            chosen = self.set.get(self.about(key))
             assert chosen in (None, person.reads(key)) or "stands in" in person.remarks
+
+    @invariant()
+    def the_result_is_what_the_menus_say(self):
+        if (result := self.person.guide.value) is None:
+            return
+        design, clusters = result.design, self.shown("cluster", "cluster2")
+        if clusters != CLUSTERS[-1:]:
+            assert list(design.cluster) == [name for name in clusters if name != "None"]
+        assert str(design.strata) == self.person.picked("strata")
+        assert getattr(result, "names", self.question[:1]) == self.question
 
 
 def case(machine, examples, **attributes):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,17 @@ class Default(Enum):
 DEFAULT = Default.CLUSTER
 Cluster = Hashable | list[Hashable]
 Ids = dict[Hashable, np.ndarray]  # each row's value as a number from 0 up, or −1 for a blank
+
+
+class UnclearIds(DataError):
+    """IDs repeat, but the default cannot be used: there are too many, or one has blanks."""
+
+    columns: tuple[Hashable, ...] = ()
+    blank_rows: int = 0
+
+    def about(self, *columns: Hashable, blank_rows: int = 0) -> Self:
+        self.columns, self.blank_rows = columns, blank_rows
+        return self
 
 
 class Units(NamedTuple):
@@ -83,12 +94,11 @@ def plan_design(
     frame: pd.DataFrame, cluster: Cluster, strata: Hashable, besides: Collection[Hashable]
 ) -> "Plan":
     """Read the columns of a design. Those `besides` have another role, and are no default."""
-    declared = [name for name in lb.several(frame.attrs.get("cluster")) if _is_in(frame, name)]
-    named = [x for x in (*frame.columns, *frame.index.names) if identifies_person(x)]
+    declared = _declared(frame)
     given = {} if cluster is DEFAULT or cluster is None else _given(frame, cluster)
     taken = {lb.key(lb.tidy(name)) for name in besides if name is not None}
     repeating, unit = {}, frame.attrs.get("unit")
-    for name in dict.fromkeys(declared + named):
+    for name in likely_ids(frame):
         codes = given[name] if name in given else _repeating_ids(frame, name)
         if codes is not None and (name in declared or _really_repeat(codes)):
             unit = unit or "answer"
@@ -193,17 +203,17 @@ class Plan:
             ):
                 chosen[name] = codes
         if len(chosen) > 2:
-            raise DataError(
+            raise UnclearIds(
                 f"{listing(chosen)} all look like IDs that repeat. Name one or two in cluster=, "
                 "or pass cluster=None if the rows are independent."
-            )
+            ).about(*chosen)
         for name, codes in chosen.items():
             if blank := int((codes < 0).sum()):
-                raise DataError(
+                raise UnclearIds(
                     f"{listing([name])} repeats, so the rows are not independent, but it is blank "
                     f"in {blank:,} of them. Fill it in; or pass cluster={name!r} to leave those "
                     "out, or cluster=None to treat all rows as independent."
-                )
+                ).about(name, blank_rows=blank)
         return chosen
 
     def _refuse_lonely_strata(
@@ -224,11 +234,26 @@ class Plan:
             )
 
 
+def likely_ids(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns and index levels that are declared as clusters, or named as a person's ID."""
+    named = [x for x in (*frame.columns, *frame.index.names) if identifies_person(x)]
+    return list(dict.fromkeys(_declared(frame) + named))
+
+
+def _declared(frame: pd.DataFrame) -> list[Hashable]:
+    return [name for name in lb.several(frame.attrs.get("cluster")) if _is_in(frame, name)]
+
+
 def _is_in(frame: pd.DataFrame, name: Hashable) -> bool:
     return name in frame.columns or name in frame.index.names
 
 
 def _given(frame: pd.DataFrame, cluster: Cluster) -> Ids:
+    return {values.name: _ids(values)[0] for values in cluster_columns(frame, cluster)}
+
+
+def cluster_columns(frame: pd.DataFrame, cluster: Cluster) -> list[pd.Series]:
+    """The one or two columns that `cluster=` names."""
     is_several = pd.api.types.is_list_like(cluster) and not (
         isinstance(cluster, tuple) and cluster in list(frame.columns)
     )
@@ -238,8 +263,7 @@ def _given(frame: pd.DataFrame, cluster: Cluster) -> Ids:
             f"cluster= takes the names of one or two columns, not {len(names):,} values. Of "
             "columns that are nested, as pupils are in schools, name only the widest."
         )
-    columns = (lb.column(frame, name, "cluster") for name in names)
-    return {values.name: _ids(values)[0] for values in columns}
+    return [lb.column(frame, name, "cluster") for name in names]
 
 
 def _ids(values: pd.Series) -> tuple[np.ndarray, list[Any]]:

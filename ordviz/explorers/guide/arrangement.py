@@ -1,5 +1,6 @@
 """A column's answers as a person has arranged them: in order, merged, or left out."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,7 +19,19 @@ class Step:
 
     @property
     def keys(self) -> list[str]:
-        return [lb.key(label) for label in self.labels]
+        """What names each answer within its own list."""
+        return [str(label) for label in self.labels]
+
+
+def _twins(labels: Iterable[Any]) -> set[str]:
+    """What answers have in common that differ only in spelling, as declared levels may."""
+    return {key for key, uses in Counter(map(lb.key, labels)).items() if uses > 1}
+
+
+def matching(*lists: Iterable[Any]) -> Callable[[Any], str]:
+    """What an answer is known by across lists: any spelling, unless one of them has its twin."""
+    twins = set().union(*map(_twins, lists))
+    return lambda label: str(label) if lb.key(label) in twins else lb.key(label)
 
 
 @dataclass(frozen=True)
@@ -42,16 +55,17 @@ class Arrangement:
         cls, summary: AnswerSummary, order: Iterable[Any] | None, exclude: Iterable[Any] | None
     ) -> "Arrangement":
         """From ``order=`` and ``exclude=``. An answer that they miss unsettles the order."""
-        found, excluded = cls.found(summary), {lb.key(x): x for x in tidy_labels(exclude)}
-        ranked = [] if order is None else [Step(tuple(x)) for x in stated_order(order, excluded)]
-        placed = {key for step in ranked for key in step.keys}
+        found, match = cls.found(summary), matching(summary.counts)
+        excluded = {match(label): label for label in tidy_labels(exclude)}
+        stated = [] if order is None else stated_order(order, excluded, match)
+        ranked, placed = [Step(tuple(x)) for x in stated], {match(x) for own in stated for x in own}
         out = set(excluded)
         if order is not None:
-            out |= {lb.key(label) for label, people in summary.counts.items() if not people}
+            out |= {match(label) for label, people in summary.counts.items() if not people}
         rest = [
-            replace(step, is_out=step.is_out or step.keys[0] in out)
+            replace(step, is_out=step.is_out or match(step.labels[0]) in out)
             for step in found.steps
-            if step.keys[0] not in placed
+            if match(step.labels[0]) not in placed
         ]
         is_settled = found.is_settled if order is None else all(step.is_out for step in rest)
         return cls((*ranked, *rest), is_settled)
@@ -74,30 +88,43 @@ class Arrangement:
         return [label for step in self.left_out for label in step.labels]
 
     @property
-    def keys(self) -> set[str]:
-        return {key for step in self.steps for key in step.keys}
+    def labels(self) -> list[Any]:
+        return [label for step in self.steps for label in step.labels]
 
     def covering(self, found: "Arrangement") -> "Arrangement":
         """With any answers that it lacks, as in a newer file. One to be ranked unsettles it."""
-        keys = self.keys
-        new = [step for step in found.steps if step.keys[0] not in keys]
-        is_settled = self.is_settled and all(step.is_out for step in new)
-        return Arrangement((*self.steps, *new), is_settled)
+        match = matching(self.labels, found.labels)
+        # Where spelling does not tell answers apart, a twin would be a second place for one.
+        lone, present = _twins(self.labels) - _twins(found.labels), set(map(match, found.labels))
+        kept = [
+            replace(step, labels=labels)
+            for step in self.steps
+            if (
+                labels := tuple(
+                    x for x in step.labels if lb.key(x) not in lone or match(x) in present
+                )
+            )
+        ]
+        known = set(map(match, self.labels))
+        new = [step for step in found.steps if match(step.labels[0]) not in known]
+        return Arrangement((*kept, *new), self.is_settled and all(step.is_out for step in new))
 
     def suits(self, found: "Arrangement") -> bool:
         """Whether it is a settled arrangement of the scale that another question has."""
-        theirs = Arrangement(tuple(found.ranked)).keys
-        if not (self.is_settled and theirs and theirs <= self.keys):
+        match = matching(self.labels, found.labels)
+        theirs = {match(step.labels[0]) for step in found.ranked}
+        if not (self.is_settled and theirs and theirs <= set(map(match, self.labels))):
             return False
         # The words of a scale are its own, but 1 to 3 is no part of 1 to 5.
-        numbered = {step.keys[0] for step in self.ranked if leading_numbers(step.labels[:1])}
-        return numbered <= found.keys
+        numbered = {match(x.labels[0]) for x in self.ranked if leading_numbers(x.labels[:1])}
+        return numbered <= set(map(match, found.labels))
 
     def lent_to(self, found: "Arrangement") -> "Arrangement":
         """For another question. An order against its own may be meant for one item, so is asked."""
-        lent = self.covering(found)
-        places = {step.keys[0]: at for at, step in enumerate(found.ranked)}
-        order = [places[key] for step in lent.ranked for key in step.keys if key in places]
+        lent, match = self.covering(found), matching(self.labels, found.labels)
+        places = {match(step.labels[0]): at for at, step in enumerate(found.ranked)}
+        keys = (match(label) for step in lent.ranked for label in step.labels)
+        order = [places[key] for key in keys if key in places]
         return replace(lent, is_settled=not found.is_settled or order == sorted(order))
 
     def edits_for(self, step: Step) -> list[str]:

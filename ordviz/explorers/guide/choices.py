@@ -2,35 +2,58 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ordviz.data.answers.coding import AnswerSummary
+from ordviz.data.pairs import tally_pairs
 from ordviz.data.tallies import Tally, tally
 from ordviz.drawing.text import distinct_end
 from ordviz.errors import DataError
 from ordviz.explorers.guide.arrangement import Arrangement
-from ordviz.explorers.guide.columns import ROLES, Columns, Table, opening_columns
+from ordviz.explorers.guide.columns import ROLES, Columns, as_argument, opening_columns
 from ordviz.explorers.guide.origin import Origin
 from ordviz.frozen import FrozenMapping
 from ordviz.models.code import call
 from ordviz.models.comparison.model import Comparison, compare
+from ordviz.models.paired import Paired, paired
 from ordviz.views.state import NOTHING
+
+Result = Comparison | Paired
 
 
 class Pick(NamedTuple):
-    """A column that a person gave a role, and the columns that they chose it from."""
+    """A column that a person gave a role, and the columns that they chose it from.
+
+    A second answer was chosen `beside` a first.
+    """
 
     role: str
     column: Any
     among: tuple[Any, ...]
+    beside: Any = None
+
+    @property
+    def names(self) -> tuple[Any, ...]:
+        """The columns that it needs."""
+        if self.column is None or isinstance(self.column, Enum):
+            return ()
+        return self.column if self.role == "cluster" else (self.column,)
 
     def holds_for(self, origin: Origin) -> bool:
-        if self.column is None and self.role in ("weights", "counts"):
-            return True
-        if self.column is None or isinstance(self.column, Table):
+        if not self.names and self.role in ("answer", "group"):
             return self.among == origin.columns
-        return self.column in origin.columns
+        return all(name in origin.fields for name in self.names)
+
+
+@dataclass(frozen=True)
+class _BothAnswers:
+    first: Any
+    second: Any
+
+    def __str__(self) -> str:
+        return f"{self.first} and {self.second}"
 
 
 @dataclass(frozen=True)
@@ -54,7 +77,15 @@ class Choices:
 
     def picking(self, **columns: Any) -> "Choices":
         """With roles given to columns, or to none."""
-        new = [Pick(role, column, self.origin.columns) for role, column in columns.items()]
+        first = None
+        if columns.get("paired") is not None:
+            # To pair a column with the answer makes that a choice, even if it was a guess.
+            first = columns.get("answer", self.picking(**columns | {"paired": None}).columns.answer)
+            columns |= {} if first is None else {"answer": first}
+        new = [
+            Pick(role, column, self.origin.columns, first if role == "paired" else None)
+            for role, column in columns.items()
+        ]
         return replace(self, picks=tuple(dict.fromkeys([*new, *self.picks])))
 
     def arranging(self, arrangement: Arrangement) -> "Choices":
@@ -70,12 +101,22 @@ class Choices:
 
     @cached_property
     def columns(self) -> Columns:
-        return opening_columns(self.origin, self.picked)
+        columns = opening_columns(self.origin, self.picked | {"paired": None})
+        first, second = columns.answer, self.picked.get("paired")
+        if first is None or second in (None, first) or columns.is_table:
+            return columns
+        # A pairing goes to another question only on the very same scale: 1 to 5 is not 1 to 7.
+        scales = self.origin.guesses.scales
+        is_meant = any((p.column, p.beside) == (second, first) for p in self.picks)
+        is_alike = first in scales and scales[first] == scales.get(second)
+        return replace(columns, paired=second) if is_meant or is_alike else columns
 
     @property
     def question(self) -> Hashable:
         """What the list of answers depends on."""
         columns = self.columns
+        if columns.paired is not None:
+            return _BothAnswers(columns.answer, columns.paired)
         return (columns.answer, columns.group) if columns.is_table else columns.answer
 
     @cached_property
@@ -107,11 +148,19 @@ class Choices:
         """Choices that are kept but cannot apply here, and one that was carried over."""
         latest = {pick.role: pick for pick in reversed(self.picks)}
         remarks = [
-            f"“{distinct_end(pick.column, 200)}” is not among these columns. Your choice is kept."
+            f"“{distinct_end(name, 200)}” is not among these columns. Your choice is kept."
             for role in ROLES
-            if role not in self.picked and (pick := latest.get(role))
-            if pick.column is not None and not isinstance(pick.column, Table)
+            # An earlier answer or group is what was chosen for this file; an earlier design is not.
+            if (pick := latest.get(role))
+            and (role not in self.picked or role in ("cluster", "strata"))
+            for name in pick.names
+            if name not in self.origin.fields
         ]
+        if (second := self.picked.get("paired")) is not None and self.columns.paired is None:
+            why = "the answer itself" if second == self.columns.answer else "on another scale"
+            remarks.append(
+                f"“{distinct_end(second, 200)}” is {why}, so it is not paired. Your choice is kept."
+            )
         if self.lender is not None and self.arrangement != self.found:
             remarks.append(f"Arranged as you did for “{distinct_end(self.lender, 260)}”.")
         return remarks
@@ -121,21 +170,27 @@ class Choices:
         """The role that still needs a column, if any."""
         if self.columns.answer is None:
             return "answer"
-        return "group" if self.columns.group is None and not self.columns.is_table else None
+        needs_group = self.columns.paired is None and not self.columns.is_table
+        return "group" if needs_group and self.columns.group is None else None
 
     def tally(self) -> Tally:
         data, names = self.columns.data(self.origin)
-        return tally(data, **names, **self._ordering())
+        count: Any = tally if self.columns.paired is None else tally_pairs
+        return count(data, **names, **self._ordering())
 
-    def compare(self, fit: dict[str, Any]) -> Comparison:
+    def result(self, fit: dict[str, Any]) -> Result:
         data, names = self.columns.data(self.origin)
-        return compare(data, **names, **self._ordering(), **fit)
+        make: Any = compare if self.columns.paired is None else paired
+        return make(data, **names, **self._ordering(), **fit)
 
-    def code(self, shown: Comparison, fit: dict[str, Any]) -> str:
+    def code(self, shown: Result, fit: dict[str, Any]) -> str:
         """Statements that end by making ``comparison``."""
         names = self.columns.data(self.origin)[1]
+        if shown.design.cluster:  # the default's too, so that a reader sees it
+            names["cluster"] = as_argument(shown.design.cluster)
         data = self.columns.data_code(self.origin)
-        made = call("ov.compare", data, **names, **self._ordering(), **fit)
+        function = "ov.paired" if isinstance(shown, Paired) else "ov.compare"
+        made = call(function, data, **names, **self._ordering(), **fit)
         if self.origin.file is not None:
             return f"{self.origin.code()}\ncomparison = {made}\n"
         recipe = "".join(f"# {line}\n" for line in f"comparison = {made}".split("\n"))

@@ -11,6 +11,8 @@ from ordviz.checks import one_of
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import AnswerSummary, summarize_answers
 from ordviz.data.answers.ordering import names_a_scale
+from ordviz.data.answers.pooling import stacked
+from ordviz.data.design.reading import DEFAULT, cluster_columns, plan_design
 from ordviz.data.groups import compared_groups
 from ordviz.data.sampling import as_amounts, row_sizes
 from ordviz.data.tables import answers_column, count_table, is_sideways
@@ -28,22 +30,44 @@ class Table(Enum):
 
 @dataclass(frozen=True)
 class Columns:
-    """Column names, or None. In a table of counts, `group` is the column that names the rows."""
+    """Column names, or None.
+
+    Attributes
+    ----------
+    group
+        In a table of counts, the column that names the rows.
+    paired
+        A second answer in each row. The `answer` is then set against it, and no group is used.
+    cluster
+        `DEFAULT`, or a tuple of none, one or two columns.
+    """
 
     answer: Any = None
     group: Any = None
     weights: Any = None
     counts: Any = None
+    paired: Any = None
+    cluster: Any = DEFAULT
+    strata: Any = None
 
     @property
     def is_table(self) -> bool:
         return isinstance(self.answer, Table)
 
     def data(self, origin: Origin) -> tuple[pd.DataFrame, dict[str, Any]]:
-        """What `compare` takes: a frame, and the arguments that name its columns."""
+        """What `compare` or `paired` takes: a frame, and the arguments that name its columns."""
         if not self.is_table:
-            return origin.frame, {role: x for role, x in vars(self).items() if x is not None}
-        table = origin.frame if self.group is None else origin.frame.set_index([self.group])
+            names = {"answer": self.answer, "group": self.group}
+            if self.paired is not None:
+                names = {"first": self.answer, "second": self.paired}
+            names |= {"weights": self.weights, "counts": self.counts, "strata": self.strata}
+            given = {role: x for role, x in names.items() if x is not None}
+            if self.cluster is not DEFAULT:
+                given["cluster"] = as_argument(self.cluster)
+            return origin.frame, given
+        table = (
+            origin.frame.set_index([self.group]) if self.group in origin.columns else origin.frame
+        )
         table = table[self._cells(origin)]
         return (table.T.rename_axis("group") if self.answer is Table.DOWN else table), {}
 
@@ -51,7 +75,7 @@ class Columns:
         """The frame of `data`, as an expression in ``survey``."""
         if not self.is_table:
             return "survey"
-        index = "" if self.group is None else f".set_index({literal([self.group])})"
+        index = f".set_index({literal([self.group])})" if self.group in origin.columns else ""
         turn = '.T.rename_axis("group")' if self.answer is Table.DOWN else ""
         return f"survey{index}[{literal(self._cells(origin))}]{turn}"
 
@@ -61,7 +85,10 @@ class Columns:
             return AnswerSummary({})
         if not self.is_table:
             values = lb.column(origin.frame, self.answer, "answer")
-            return summarize_answers(values, people=self._people(origin.frame))
+            people = self._people(origin.frame)
+            if self.paired is not None:
+                return _of_both(values, lb.column(origin.frame, self.paired, "paired"), people)
+            return summarize_answers(values, people=people)
         table = count_table(self.data(origin)[0])
         found = summarize_answers(answers_column(table.answers), people=table.counts.sum(axis=0))
         return replace(found, order_known=found.order_known and names_a_scale(table.answers))
@@ -78,10 +105,13 @@ class Columns:
 
     def _people(self, frame: pd.DataFrame) -> np.ndarray | None:
         try:
-            people = row_sizes(frame, self.counts, self.weights).people
-            if self.group is None:
-                return people
-            return people * (compared_groups(lb.column(frame, self.group, "group")).codes >= 0)
+            sizes, group = row_sizes(frame, self.counts, self.weights), self.group
+            named = () if self.cluster is DEFAULT else self.cluster
+            if named or self.strata is not None:
+                sizes = plan_design(frame, list(named), self.strata, ()).without_blanks(sizes)
+            if group is None or self.paired is not None:
+                return sizes.people
+            return sizes.people * (compared_groups(lb.column(frame, group, "group")).codes >= 0)
         except DataError:
             return None  # The comparison will name the fault; the answers stay listed meanwhile.
 
@@ -89,20 +119,42 @@ class Columns:
 ROLES = tuple(field.name for field in fields(Columns))
 
 
+def as_argument(cluster: tuple[Any, ...]) -> Any:
+    """None, one or two columns as they are written after ``cluster=``."""
+    return list(cluster) if len(cluster) > 1 else next(iter(cluster), None)
+
+
+def _of_both(first: pd.Series, second: pd.Series, people: np.ndarray | None) -> AnswerSummary:
+    """The answers in two columns, over the rows that have both."""
+    people = (1 if people is None else people) * (first.notna() & second.notna()).to_numpy()
+    try:
+        return summarize_answers(stacked([first, second], None), people=np.tile(people, 2))
+    except DataError:  # They declare different orders, so a person must give one.
+        found = summarize_answers(stacked([first, second], ()), people=np.tile(people, 2))
+        return replace(found, order_known=False)
+
+
 def named_columns(origin: Origin, given: dict[str, Any]) -> dict[str, Any]:
     """Each role's column as the frame spells it, or an error with close matches."""
-    return {
-        one_of("role", role, ROLES): name
-        if name is None or isinstance(name, Table)
-        else lb.column(origin.frame, name, role).name
-        for role, name in given.items()
-    }
+
+    def spelt(role: str, name: Any) -> Any:
+        if role == "cluster":
+            if name is DEFAULT or name is ...:
+                return DEFAULT
+            columns = [] if name is None else cluster_columns(origin.frame, name)
+            return tuple(dict.fromkeys(values.name for values in columns))
+        is_column = name is not None and not isinstance(name, Table)
+        return lb.column(origin.frame, name, role).name if is_column else name
+
+    return {one_of("role", role, ROLES): spelt(role, name) for role, name in given.items()}
 
 
 def opening_columns(origin: Origin, given: dict[str, Any]) -> Columns:
     """The columns given, and the likeliest for each role that is not."""
-    chosen, guesses = named_columns(origin, given), origin.guesses
-    if guesses.shape == "table" and not chosen.keys() - {"group"}:
+    # Clusters and strata may be the group as well, so choosing them changes no guess.
+    chosen = {role: x for role, x in given.items() if role not in ("cluster", "strata")}
+    guesses, sizes = origin.guesses, (given.get("weights"), given.get("counts"))
+    if guesses.shape == "table" and "answer" not in given and sizes == (None, None):
         columns = Columns(Table.ACROSS, chosen.get("group", next(iter(guesses.groups), None)))
         return replace(columns, answer=Table.DOWN) if _is_sideways(origin, columns) else columns
     likely = {
@@ -113,7 +165,7 @@ def opening_columns(origin: Origin, given: dict[str, Any]) -> Columns:
     }
     for role, names in likely.items():
         chosen.setdefault(role, next((x for x in names if x not in chosen.values()), None))
-    return Columns(**chosen)
+    return Columns(**given | chosen)
 
 
 def _is_sideways(origin: Origin, columns: Columns) -> bool:

@@ -5,28 +5,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ordviz.data import labels as lb
 from ordviz.data.files.reading import ENCODINGS, KINDS
+from ordviz.data.tallies import Tally
+from ordviz.drawing.text import distinct_end
 from ordviz.drawing.theme import category_colors
 from ordviz.errors import DataError, listing
-from ordviz.explorers.guide.arrangement import Step
+from ordviz.explorers.guide.arrangement import Step, matching
 from ordviz.explorers.guide.choices import Choices
-from ordviz.explorers.guide.columns import ROLES, Table
+from ordviz.explorers.guide.columns import Table
+from ordviz.explorers.guide.menus import Follow, column_menus, design_menus
 from ordviz.explorers.guide.origin import Origin
 from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
-from ordviz.pages.report.caveats import left_out_phrases
+from ordviz.models.comparison.table import GroupTable
+from ordviz.models.paired import Paired
+from ordviz.pages.report.people import left_out_phrases
 from ordviz.views.controls import Button, Choice, Control, Description, button
-from ordviz.views.memory import remembered
 
 BAR, SIDE, PROMPT, NOTES = "bar", "side", "prompt", "Notes on the file and the fit"
-_LONGEST_OPTION = 110
-_TITLES = {
-    "answer": "Answer",
-    "group": "Group",
-    "weights": "Weights",
-    "counts": "People in each row",
-}
-_NOTHING = {"answer": "Choose…", "group": "Choose…", "weights": "None", "counts": "None"}
 _DECIMAL_MARKS = {"a point: 1.200 is one and a bit": ".", "a comma: 1.200 is twelve hundred": ","}
 # Each tool's words, and the key that does the same in the list.
 _TOOLS = {
@@ -38,8 +33,6 @@ _TOOLS = {
     "split": ("Split", "S"),
     "toggle": ("Leave out", "Delete"),
 }
-
-Follow = Callable[[Choices], Progress]
 
 
 @dataclass(frozen=True)
@@ -68,7 +61,9 @@ def form_of(
     choices = progress.choices
     parts = [*_bar(progress), *(_retries(retry) if retry else ()), *_prompt(progress, follow)]
     if choices and progress.prompt not in (ASSIGNED, CLEARED):
-        parts += [*_reading(choices, follow), *_menus(choices, follow), *_answers(choices, follow)]
+        parts += [*_reading(choices, follow), *_columns(choices, follow)]
+        parts += _answers(choices, follow, _counting(progress, choices))
+        parts += [replace(menu, fold=SIDE) for menu in design_menus(choices, follow)]
         parts += _footnotes(progress, choices)
     return {part.key: part for part in parts}
 
@@ -82,8 +77,10 @@ def _bar(progress: Progress) -> Iterator[Control]:
         size = f"{rows:,} row{'s' * (rows != 1)}, {width:,} column{'s' * (width != 1)}"
         yield from _words("file", origin.name, "file", BAR)
         yield from _words("size", size, "aside", BAR)
-    for key, name in (("code", "Python code"), ("report", "Download report")):
-        yield Button(key, name, None, _no_input, progress.has_result, fold=BAR)
+    yield Button("code", "Python code", None, _no_input, progress.has_result, fold=BAR)
+    state = progress.state
+    has_report = progress.has_result and not (state and isinstance(state.data, Paired))
+    yield Button("report", "Download report", None, _no_input, has_report, fold=BAR)
 
 
 def _retries(retry: Callable[..., Progress]) -> Iterator[Control]:
@@ -107,6 +104,11 @@ def _prompt(progress: Progress, follow: Follow) -> Iterator[Control]:
         yield button(
             "confirm", "Use this order", partial(follow, settled), look="main", fold=PROMPT
         )
+    if choices and prompt.ids:
+        ways = {(name,): f"Cluster by {distinct_end(name, 160)}" for name in prompt.ids}
+        for at, (cluster, words) in enumerate((ways | {(): "Treat rows as independent"}).items()):
+            answer = partial(follow, choices.picking(cluster=cluster))
+            yield button(f"cluster-{at}", words, answer, look="main" * bool(cluster), fold=PROMPT)
     if choices and prompt in (ASSIGNED, CLEARED):
         yield button(
             "back", f"Back to {choices.origin.name}", partial(follow, choices), fold=PROMPT
@@ -133,50 +135,11 @@ def _reading(choices: Choices, follow: Follow) -> Iterator[Control]:
         yield menu("decimal", "Decimal mark", mark, partial(reread, "decimal"), marks)
 
 
-def _menus(choices: Choices, follow: Follow) -> Iterator[Control]:
-    columns = choices.columns
-
-    def pick(role: str, column: Any) -> Progress:
-        return follow(choices.picking(**{role: column}))
-
-    for role in ROLES[: 2 if columns.is_table else None]:
-        name = "Rows are named in" if columns.is_table and role == "group" else _TITLES[role]
-        options, headings = _menu(choices.origin, role)
-        chosen, set = getattr(columns, role), partial(pick, role)
-        yield Choice(f"column-{role}", name, chosen, set, options, headings=headings, fold=SIDE)
-        if role == "answer":
-            yield from _words("wording", _wording(choices.origin, chosen), "wording", SIDE)
-
-
-@remembered
-def _menu(origin: Origin, role: str) -> tuple[dict[str, Any], list[tuple[str, int]]]:
-    """A role's options, and the titles of their runs, with the likely ones first."""
-    guesses = origin.guesses
-    is_table = guesses.shape == "table"
-    likely = {"answer": () if is_table else guesses.answers, "group": guesses.groups}
-    first = dict.fromkeys(likely[role] if role in likely else getattr(guesses, role))
-    rest = [column for column in origin.columns if column not in first]
-    runs = [("Likely", list(first)), ("Other columns" if first else "Columns", rest)]
-    if role == "answer":
-        runs.insert(0 if is_table else 2, ("A table of counts", list(Table)))
-    options: dict[str, Any] = {_NOTHING[role]: None}
-    headings = []
-    for title, run in (run for run in runs if run[1]):
-        headings.append((title, len(options)))
-        for column in run:
-            label = _option(origin, column)
-            options[f"{label} ({len(options)})" if label in options else label] = column
-    return options, headings
-
-
-def _option(origin: Origin, column: Any) -> str:
-    if isinstance(column, Table):
-        return f"Table: {column.value.lower()}"
-    name, wording = str(column), origin.wording(column)
-    text = f"{name}: {wording}" if wording and name not in wording else name
-    # Long headers often differ only at the end, where the item is.
-    half = _LONGEST_OPTION // 2
-    return text if len(text) <= _LONGEST_OPTION else f"{text[:half]}…{text[-half:]}"
+def _columns(choices: Choices, follow: Follow) -> Iterator[Control]:
+    for menu in column_menus(choices, follow):
+        yield replace(menu, fold=SIDE)
+        if menu.key == "column-answer":
+            yield from _words("wording", _wording(choices.origin, menu.value), "wording", SIDE)
 
 
 def _wording(origin: Origin, answer: Any) -> str:
@@ -190,17 +153,25 @@ def _label(step: Step) -> str:
     return " + ".join(map(str, step.labels))
 
 
-def _answers(choices: Choices, follow: Follow) -> Iterator[Control]:
+def _counting(progress: Progress, choices: Choices) -> str:
+    """What the figures beside the answers count."""
+    if choices.columns.paired is not None:
+        return "Both columns"
+    return progress.counted.design.units.capitalize() if progress.counted else "Count"
+
+
+def _answers(choices: Choices, follow: Follow, counting: str) -> Iterator[Control]:
     """The answers with their counts, and the tools that arrange them."""
     now, about = choices.arrangement, str(choices.question)
-    people = {lb.key(label): n for label, n in choices.summary.counts.items()}
+    match = matching(now.labels, choices.summary.counts)
+    people = {match(label): n for label, n in choices.summary.counts.items()}
     whole = ["reverse", *["restore"] * (now != choices.found)]
 
     def row(step: Step, color: str = "") -> dict[str, Any]:
         return {
             "keys": step.keys,
             "label": _label(step),
-            "count": f"{sum(people.get(key, 0) for key in step.keys):,}",
+            "count": f"{sum(people.get(match(label), 0) for label in step.labels):,}",
             "color": color,
             "tag": "left out" if step.is_out else "",
             "edits": [*now.edits_for(step), *whole],
@@ -225,21 +196,32 @@ def _answers(choices: Choices, follow: Follow) -> Iterator[Control]:
             "about": about,
             "rows": rows,
             "tools": _TOOLS,
-            "aside": "People",
+            "aside": counting,
         }
         yield Described("answers", "Answers, lowest first", None, edit, details, fold=SIDE)
+
+
+def _who(counted: Tally | GroupTable, are_pairs: bool) -> list[str]:
+    """How many are left out and why, whom the rest came from, and what the errors assume."""
+    design, used, lost = counted.design, int(counted.people.sum()), sum(counted.left_out.values())
+    count = "{:,} pairs".format if are_pairs else design.count
+    none = "nobody" if design.unit == "person" and not are_pairs else "none"
+    who = f"{count(used)}{design.origin}, with {none} left out"
+    return [
+        f"{lost:,} of {count(used + lost)} left out" if lost else who,
+        *left_out_phrases(counted.left_out, unit="answer" if are_pairs else design.unit),
+        f"That leaves {count(used)}{design.origin}." if lost and design.origin else "",
+        design.sentence if design.origin or not are_pairs else "",
+    ]
 
 
 def _footnotes(progress: Progress, choices: Choices) -> Iterator[Control]:
     """Who was left out and why; what the guide has done or not done; and the notes."""
     lines, origin, columns = choices.remarks(), choices.origin, choices.columns
-    if progress.people:
-        people, left_out = progress.people
-        lost = sum(left_out.values())
-        total = lb.headcount(people + lost)
-        who = f"{lost:,} of {total} left out" if lost else f"{total}, with nobody left out"
+    if counted := progress.counted:
+        who, *more = _who(counted, are_pairs=columns.paired is not None)
         yield from _words("who", who, "title", SIDE)
-        lines[:0] = left_out_phrases(left_out)
+        lines[:0] = filter(None, more)
     if apart := [code for code in choices.summary.apart if code in choices.arrangement.exclude]:
         lines.append(f"Far from the scale, so not ranked: {listing(apart)}.")
     if origin.guesses.weights and columns.weights is None and not columns.is_table:
@@ -247,7 +229,8 @@ def _footnotes(progress: Progress, choices: Choices) -> Iterator[Control]:
     notes = list(origin.frame.attrs.get("notes", [])) if origin.file else []
     if progress.state and progress.has_result:
         data: Any = progress.state.data
-        notes += data.notes
+        notes += [note for note in data.notes if note.kind != "design"]
+        lines += [note for note in data.notes if note.kind == "design"]
         if progress.state.model is not data:
             lines.insert(0, "The picture is of typed counts, to which none of these choices apply.")
     for at, line in enumerate(lines):

@@ -15,6 +15,7 @@ from ordviz.explorers.guide.session import GuideSession
 from ordviz.explorers.source import program
 from ordviz.explorers.still import Content
 from ordviz.explorers.widget import Message, Widget
+from ordviz.models.comparison.model import Comparison
 from ordviz.pages.report.page import report_page
 
 
@@ -23,7 +24,7 @@ class Guide(Widget):
 
     Attributes
     ----------
-    value : Comparison or None
+    value : Comparison, Paired or None
         The comparison on screen, if there is one. Assign to it, or follow it with ``observe``.
     error : str
         The message shown inside the guide, if the last input could not be used.
@@ -66,7 +67,9 @@ class Guide(Widget):
         return self._explorer
 
     def choose(self, **columns: Any) -> None:
-        """Pick the ``answer``, ``group``, ``weights`` or ``counts`` column, as a person would."""
+        """Pick columns as a person would: ``answer``, ``group``, ``paired``, ``weights``,
+        ``counts``, ``cluster`` or ``strata``. ``cluster=...`` goes back to the default.
+        """
         with self._changing():
             self._session.choose(**columns)
 
@@ -126,7 +129,10 @@ class Guide(Widget):
     def _report(self) -> dict[str, str]:
         """About the groups that were chosen, in any view. A view's own example is no choice."""
         state, choices = self._session.shown.state, self._session.progress.choices
-        comparison: Any = state.model
+        if not isinstance(comparison := state.model, Comparison):
+            raise DataError(
+                "A report compares groups. For pairs, download the picture or the page."
+            )
         present = set(comparison.tally.groups)
         pair = state.pair or (state.groups and state.groups[:2])
         pair = pair if pair and present >= set(pair) else None

@@ -86,6 +86,12 @@ class Origin:
     def columns(self) -> tuple[object, ...]:
         return tuple(self.frame.columns.unique())
 
+    @cached_property
+    def fields(self) -> tuple[object, ...]:
+        """The columns, and any index levels that have names, as an ID's may."""
+        levels = (name for name in self.frame.index.names if name is not None)
+        return tuple(dict.fromkeys([*self.columns, *levels]))
+
     @property
     def name(self) -> str:
         return "Your DataFrame" if self.file is None else self.file.name

@@ -3,12 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ordviz.data.design.reading import UnclearIds
 from ordviz.data.limits import MAX_FILE_BYTES
-from ordviz.errors import DataError, describe_error
-from ordviz.explorers.guide.choices import Choices
-from ordviz.models.comparison.model import Comparison
+from ordviz.data.tallies import Tally
+from ordviz.errors import DataError, describe_error, listing
+from ordviz.explorers.guide.choices import Choices, Result
+from ordviz.models.comparison.table import GroupTable
+from ordviz.models.paired import Paired
+from ordviz.views.opening import views_of
 from ordviz.views.state import State
 
+_USUAL_VIEW = "answers"  # which needs no fit, and shows a slip in the order at once
 _USUAL_FIT = {"link": "probit", "equal_variance": False, "level": 0.95}
 
 
@@ -18,6 +23,7 @@ class Prompt(NamedTuple):
     kind: str
     title: str
     text: str
+    ids: tuple[Any, ...] = ()  # columns to choose a cluster from
 
 
 NO_FILE = Prompt(
@@ -39,6 +45,12 @@ _MISSING = {
         "A comparison needs a second column that says which group each person is in, such as "
         "their team or country. If the file has none, add one.",
     ),
+    "group or pair": Prompt(
+        "column",
+        "Compare groups, or two answers from each person?",
+        "For groups, choose the column that says which one each person is in. For before and "
+        "after, choose the later answer under “Paired with”.",
+    ),
 }
 _UNKNOWN_ORDER = Prompt(
     "order",
@@ -56,20 +68,35 @@ ASSIGNED = Prompt("aside", "", "This comparison was set from Python, not from a 
 CLEARED = Prompt("cleared", "", "The comparison was cleared from Python.")
 
 
+def _which_ids(doubt: UnclearIds) -> Prompt:
+    names = listing(doubt.columns)
+    text = f"{names} all look like IDs that repeat. Choose one here, and any second in the menu."
+    if doubt.blank_rows:
+        text = (
+            f"{names} repeats, so the rows are not independent, but it is blank in "
+            f"{doubt.blank_rows:,} of them. To cluster by it leaves those out."
+        )
+    why = "Answers from one person are alike, and intervals that ignore this are wrong."
+    return Prompt("cluster", "Which rows belong together?", f"{text} {why}", doubt.columns)
+
+
 @dataclass(frozen=True)
 class Progress:
     """While there is no result, `state` is the last one's, so that nothing in it is lost.
 
     Attributes
     ----------
-    people
-        How many are in the comparison, and those left out by reason.
+    counted
+        The answers that are used, with their design and those left out.
+    shelved
+        The state of groups while pairs are shown, and the other way round. They share no view.
     """
 
     choices: Choices | None = None
     state: State | None = None
     prompt: Prompt | None = NO_FILE
-    people: tuple[int, dict[Any, int]] | None = field(default=None, compare=False)
+    counted: Tally | GroupTable | None = field(default=None, compare=False)
+    shelved: State | None = None
 
     @property
     def has_result(self) -> bool:
@@ -82,27 +109,39 @@ class Progress:
         now = {name: getattr(data, name, usual) for name, usual in _USUAL_FIT.items()}
         return {name: value for name, value in now.items() if value != _USUAL_FIT[name]}
 
-    def showing(self, comparison: Comparison, view: str) -> State:
-        return self.state.but(data=comparison) if self.state else State(comparison, view)
+    def turned_to(self, are_pairs: bool) -> "Progress":
+        """With the state of that kind of result, if there has been one, and the other shelved."""
+        states = {isinstance(x.data, Paired): x for x in (self.shelved, self.state) if x}
+        return replace(self, state=states.get(are_pairs), shelved=states.get(not are_pairs))
 
-    def following(self, choices: Choices, view: str) -> "Progress":
+    def showing(self, result: Result, view: str | None, prompt: Prompt | None) -> "Progress":
+        """`view` is for a first result of its kind, if it has such a view."""
+        step = self.turned_to(isinstance(result, Paired))
+        views = views_of(result)
+        if view is None or view not in views:
+            view = _USUAL_VIEW if _USUAL_VIEW in views else next(iter(views))
+        state = step.state.but(data=result) if step.state else State(result, view)
+        return replace(step, state=state, prompt=prompt, counted=result.tally)
+
+    def following(self, choices: Choices, view: str | None) -> "Progress":
         """The step that these choices lead to. A fault in them is a prompt, and they are kept."""
-        stuck = replace(self, choices=choices, people=None)
+        stuck = replace(self, choices=choices, counted=None)
         try:
             if choices.summary.problem:
                 raise DataError(choices.summary.problem)
             if choices.missing:
-                return replace(stuck, prompt=_MISSING[choices.missing])
+                may_pair = choices.origin.guesses.on_the_scale_of(choices.columns.answer)
+                return replace(
+                    stuck, prompt=_MISSING["group or pair" if may_pair else choices.missing]
+                )
             if not choices.arrangement.is_settled:
-                counted = choices.tally()
                 prompt = (
                     _LENT_ORDER if choices.found.is_settled and choices.lender else _UNKNOWN_ORDER
                 )
-                return replace(
-                    stuck, prompt=prompt, people=(int(counted.people.sum()), counted.left_out)
-                )
-            comparison = choices.compare(self.fit)
+                return replace(stuck, prompt=prompt, counted=choices.tally())
+            result = choices.result(self.turned_to(choices.columns.paired is not None).fit)
+        except UnclearIds as doubt:
+            return replace(stuck, prompt=_which_ids(doubt))
         except Exception as error:
             return replace(stuck, prompt=Prompt("error", "", describe_error(error)))
-        people = int(comparison.tally.people.sum()), comparison.left_out
-        return Progress(choices, self.showing(comparison, view), None, people)
+        return stuck.showing(result, view, None)

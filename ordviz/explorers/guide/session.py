@@ -18,13 +18,15 @@ from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
 from ordviz.explorers.history import History
 from ordviz.explorers.session import Session
 from ordviz.models.comparison.model import Comparison
-from ordviz.views.comparison.every import VIEWS
+from ordviz.models.paired import Paired
+from ordviz.views.comparison import every as comparison_views
 from ordviz.views.controls import Control
-from ordviz.views.opening import checked_names, open_view
+from ordviz.views.opening import checked_names, open_view, views_of
+from ordviz.views.paired import every as paired_views
 from ordviz.views.state import State
 from ordviz.views.view import View
 
-_OPENING = "answers"  # the data as given, which needs no fit and shows a slip in the order at once
+VIEWS = [*comparison_views.VIEWS, *paired_views.VIEWS]
 _MOST_READINGS = 4  # of files and sheets that Undo keeps in memory
 
 
@@ -36,13 +38,13 @@ class GuideSession(Session):
     ) -> None:
         super().__init__(None, controls, menu=controls is None)
         self.history = History(Progress())
-        self._opening = one_of("view", view or _OPENING, [kind.name for kind in VIEWS])
+        self._opening = one_of("view", view, [kind.name for kind in VIEWS]) if view else None
         self._form: tuple[Any, dict[str, Control]] = None, {}
         roles = {role: options.pop(role) for role in ROLES if role in options}
         order, exclude, sheet = (options.pop(name, None) for name in ("order", "exclude", "sheet"))
         if unknown := [x for x in options if all(x not in v.option_names() for v in VIEWS)]:
             raise DataError(
-                "With data, explore takes answer, group, weights, counts, order, exclude, sheet "
+                f"With data, explore takes {', '.join(ROLES)}, order, exclude, sheet "
                 f"and the options of a view, not {listing(unknown)}."
             )
         self._options = options
@@ -97,11 +99,11 @@ class GuideSession(Session):
         if self.progress.state is not None or step.state is None:
             return step
         # The caller's options may name groups, so they wait for the first comparison.
-        options, self._options = self._options, {}
-        kind = next(kind for kind in VIEWS if kind.name == self._opening)
-        if not kind.suits(step.state.data):
+        kind = views_of(step.state.data)[step.state.view]
+        if self._opening not in (None, kind.name) or not kind.suits(step.state.data):
             return step
-        view = open_view(step.state.data, self._opening, **options)
+        options, self._options = self._options, {}
+        view = open_view(step.state.data, kind.name, **options)
         self.wanted = checked_names(view, self.wanted)
         return replace(step, state=view.state)
 
@@ -127,15 +129,14 @@ class GuideSession(Session):
         """A comparison from Python, or None; or from the explorer inside, a what-if copy."""
         if value is None:
             self.go(replace(self.progress, prompt=CLEARED))
-        elif isinstance(value, Comparison):
-            state = self.progress.showing(value, self._opening)
-            self.go(replace(self.progress, state=state, prompt=ASSIGNED))
+        elif isinstance(value, Comparison | Paired):
+            self.go(self.progress.showing(value, self._opening, ASSIGNED))
         elif self.view and (copied := self.view.showing(value)):
             self.go(self.step_to(copied))
         else:
             raise DataError(
-                f"A guide's value is what ov.compare returns, not a {type(value).__name__}. "
-                "To open other data, call ov.explore on it."
+                f"A guide's value is what ov.compare returns, or ov.paired; not a "
+                f"{type(value).__name__}. To open other data, call ov.explore on it."
             )
 
     def go(self, step: Progress, *details: Any, **more: Any) -> None:
