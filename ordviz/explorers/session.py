@@ -80,7 +80,7 @@ class Session:
         titles = _titles(view.state.model)
         titles = titles if view.title in titles else titles | {view.title: view.name}
         menu = Choice("view", "View", view.name, look, titles, drawn_ahead=False)
-        return [menu, *offered(view, self.wanted)]
+        return [*([menu] if len(titles) > 1 else []), *offered(view, self.wanted)]
 
     def tools(self) -> list[Control]:
         """The buttons that every explorer has."""

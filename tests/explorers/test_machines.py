@@ -238,7 +238,7 @@ FILES = {
     "empty.csv": b"",
 }
 ROLES = {"answer": ["q1", "q2", "stars"], "group": ["team", "site"], "weights": ["weight", "None"]}
-ROLES |= {"strata": ["area", "None"], "paired": ["q1", "q2", "None: compare groups"]}
+ROLES["strata"] = ["area", "None"]
 VIEW_CHOICES = "view", "sort", "pair-0", "reference", "cells"
 CLUSTERS = ["patient", "clinic", "None", "Default: a person’s ID"]
 
@@ -275,6 +275,18 @@ class GuideMachine(Keeping):
             assert self.person.picked(role) == column
             if len(before) == len(after) == 2 and column not in before:
                 assert before[role == "cluster"] == after[role == "cluster"]
+
+    @rule(columns=st.permutations(CLUSTERS[:2]))
+    def pick_two_clusters(self, columns):
+        for role, column in zip(("cluster", "cluster2"), columns, strict=True):
+            self.pick_a_cluster(role, column)
+
+    @precondition(lambda self: len(self.offered("paired")) > 1)
+    @rule()
+    def pair_or_unpair(self):
+        column = self.offered("paired")[len(self.question) == 1]
+        self.act(lambda: self.person.pick("paired", column))
+        self.set |= {"paired": column} | ({"answer": self.question[0]} if self.question[1:] else {})
 
     @precondition(lambda self: "cluster-0" in self.person.controls)
     @rule(which=st.sampled_from(["cluster-0", "cluster-1"]))
@@ -326,7 +338,7 @@ class GuideMachine(Keeping):
     @invariant()
     def what_was_chosen_stays(self):
         person, controls = self.person, self.person.controls
-        for role in ROLES.keys() & self.set.keys():
+        for role in self.set.keys() & {*ROLES, "paired"}:
             if self.set[role] in self.offered(role):
                 is_waiting = role == "paired" and "is not paired" in person.remarks
                 assert person.picked(role) == self.set[role] or is_waiting

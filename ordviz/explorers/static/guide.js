@@ -10,7 +10,7 @@ KINDS.answers = (now, send) => {
   const el = add(null, "div", "arrange");
   const heading = add(el, "div", "heading");
   add(heading, "span", "title", now.name);
-  add(heading, "span", "aside", now.aside);
+  const aside = add(heading, "span", "aside");
   const list = add(el, "div", "answers");
   assign(list, { role: "listbox", tabindex: 0, "aria-label": now.name });
   const toolbox = add(el, "div", "toolbox");
@@ -80,6 +80,7 @@ KINDS.answers = (now, send) => {
     el,
     show(described, isPending) {
       assign(el, { "aria-busy": `${isPending}` });
+      setText(aside, described.aside);
       if (described.rows === rows) return;
       if (described.about !== now.about) answer = "";
       [now, rows] = [described, described.rows];

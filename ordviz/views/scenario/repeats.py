@@ -118,10 +118,10 @@ class Repeats(WhatIf[RepeatsOptions]):
             return self.with_options(alike=min(max(value, 0.0), 1.0))
 
         alike = self.options.alike
-        aside = "like strangers’" if alike == 0 else "identical" if alike == 1 else "correlation"
+        aside = "not at all" if alike == 0 else "identical" if alike == 1 else "correlation"
         return [
             Slider(
-                *("alike", "How alike a person’s answers are", alike, set_alike, 0, 1, 0.01),
+                *("alike", "How alike", alike, set_alike, 0, 1, 0.01),
                 aside=aside,
                 between=(-1e-6, 1 + 1e-6),
             ),
@@ -163,7 +163,7 @@ class Repeats(WhatIf[RepeatsOptions]):
                 Dots(own, row, "ink", 4, opacity=0.75, scaffold=True),
             )
         some = f"one of their first {each} answers" if each < self.options.each else "an answer"
-        text = f"A row is a person, and a dot {some}. Each band is a step of the scale."
+        text = f"A row is a person, and a dot {some}. Bands are the scale."
         chart.write(text, area.inset(top=panel.box.height + 1), size=12, color="muted")
 
     def _intervals(self, chart: Chart, box: Box) -> None:
