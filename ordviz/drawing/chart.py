@@ -122,7 +122,10 @@ def category_axis(labels: tuple[str, ...], width: float, title: str = "", lines:
     room = width / len(labels) - 2
     wrapped = [wrap_label(label, room, lines, TICK_SIZE) for label in labels]
     cut = any(text_width(word, TICK_SIZE) > room for label in labels for word in label.split())
-    if cut and room < 52:
+    is_short = max(map(len, labels)) <= len(str(len(labels)))  # such as 0 to 10
+    if cut and is_short:
+        wrapped = [(label,) for label in labels]
+    elif cut and room < 52:
         wrapped = [(str(k + 1),) for k in range(len(labels))]
         ends = (shorten(label, width / 2 - 50, TICK_SIZE) for label in (labels[0], labels[-1]))
         title = f"1 = {next(ends)}, {len(labels)} = {next(ends)}"
