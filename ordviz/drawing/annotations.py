@@ -18,6 +18,11 @@ def symbol_key(chart: Chart, right: float, y: float, entries: Sequence[tuple[str
         right -= 14
 
 
+def fit_in_line(labels: Sequence[str], width: float) -> bool:
+    """Whether `label_cuts` has room for them all, along a panel of this width."""
+    return sum(text_width(label, 13) + 6 for label in labels) <= width + 16
+
+
 def label_cuts(panel: Panel, at: Sequence[float], labels: Sequence[str], dy: float) -> None:
     """Values over the panel (``dy`` below 0) or under it. Close ones stand aside for each other."""
     seen = [i for i, x in enumerate(at) if panel.x.start <= x <= panel.x.end]

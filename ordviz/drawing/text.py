@@ -103,13 +103,14 @@ def tell_apart(
         shared = "".join(c[0] for c in takewhile(lambda letters: len({*letters}) == 1, columns))
         start = len(shared) if " " not in shared else shared.rindex(" ") + 1
         ends = [whole[at][start:] or whole[at].rpartition(" ")[2] for at in members]
-        room = width - 1.3 * size
-        ends = list(tell_apart(tuple(ends), room, size, bold)) if start else ends
+        has_head = all(text_width(end, size, bold) <= width - 1.3 * size for end in ends)
+        ends = list(tell_apart(tuple(ends), width, size, bold)) if start else ends
         for at, end in zip(members, ends, strict=True):
             left = width - text_width(f" {end}", size, bold)
             head = shorten(f"{shared[:start].rstrip()}…", left, size, bold).replace("……", "…")
             # With nothing in common, or nothing but text, a number must do.
-            short[at] = f"{head} {end}" if start and len(set(ends)) == len(ends) else numbered(at)
+            label = f"{head} {end}" if has_head else end
+            short[at] = label if start and len(set(ends)) == len(ends) else numbered(at)
     # Two families, such as "Customer … - North" and "Technical … - North", may still meet.
     times = Counter(short)
     return tuple(

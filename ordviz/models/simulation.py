@@ -30,6 +30,8 @@ class _Batch:
         used = shares.any(axis=0)
         cuts = thresholds[np.flatnonzero(used)[:-1]]
         self._has_unit = len(cuts) > 1
+        if not len(cuts):  # all give the same answer, so there will be nothing to fit
+            used, cuts = np.full(len(used), True), np.zeros(len(thresholds))
         self._fit, self._is_plain = fit_many(link, self.people[..., used], location, scale, cuts)
 
     def _others(self, count: int) -> Iterator[tuple[int, GroupFit]]:

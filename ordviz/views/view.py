@@ -186,6 +186,11 @@ class View(Generic[Options]):
             raise DataError(f"show must name at least one of {listing(self.panels)}.")
         return tuple(one_of("show", name, self.panels) for name in show)
 
+    def is_cramped(self, room: Room, needed: float) -> bool:
+        """Whether a figure is lower than all the panels need, and nobody has picked among them."""
+        is_picked = self._key("show") in self.state.options
+        return room.stretch == "all" and not is_picked and (room.height or needed) < needed
+
     def show_choice(self, labels: Mapping[str, str]) -> Choice:
         """A menu of the `selections`, by these labels."""
         own = {} if self.show in labels.values() else {and_list(self.visible): self.show}

@@ -10,19 +10,23 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ordviz.drawing import svg
-from ordviz.drawing.chart import WIDE, Axis, Box, Chart
+from ordviz.drawing.chart import WIDE, Axis, Box, Chart, category_axis
 from ordviz.drawing.figure import paint
 from ordviz.drawing.ghost import add_ghost
+from ordviz.drawing.layout import Part, between, draw, place
 from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.spacing import spread_out
-from ordviz.drawing.text import DEJAVU_SCALE, number, percent, text_width, wrap
+from ordviz.drawing.text import DEJAVU_SCALE, number, percent, tell_apart, text_width, wrap
 from ordviz.drawing.theme import HUES, THEMES, category_colors
+from tests.views.contract import ALIKE
 
 
 def chart_with(*marks, rows=()):
+    def one_panel(chart, box):
+        chart.panel(Box(100, 100, 200, 100), Axis(0, 2), Axis(0, 1), rows=rows).add(*marks)
+
     chart = Chart(WIDE, "")
-    chart.panel(Box(100, 100, 200, 100), Axis(0, 2), Axis(0, 1), rows=rows).add(*marks)
-    return chart
+    return draw(chart, place(chart, [[Part("only", "", one_panel, between(200, 200))]]))
 
 
 def strokes(mark):
@@ -41,7 +45,7 @@ def test_both_painters_put_a_point_in_the_same_place():
     assert svg.nodes(chart)[0][1]["d"].startswith("M150.0 175.0")
     image, figure = BytesIO(), paint(chart)
     figure.savefig(image, format="raw", dpi=100)
-    pixels = np.frombuffer(image.getvalue(), np.uint8).reshape(-1, WIDE, 4)
+    pixels = np.frombuffer(image.getvalue(), np.uint8).reshape(-1, WIDE.width, 4)
     rows, columns = np.nonzero(pixels[..., 1] < 100)
     assert (columns.mean(), rows.mean()) == pytest.approx((150, 175), abs=1)
 
@@ -83,6 +87,18 @@ def test_spread_labels_keep_their_order_inside_the_bounds_and_never_touch(wanted
         np.argsort(wanted, stable=True)
     ]
     assert (np.diff([-5, *placed, 105]) >= 10 - 1e-9).all()
+
+
+@pytest.mark.parametrize("width", [44, 58, 100, 170])
+def test_labels_that_share_their_start_keep_what_tells_them_apart(width):
+    short = tell_apart(tuple(ALIKE), width, 13, True)
+    assert len(set(short)) == len(ALIKE) and short[0].endswith("EMEA")
+    assert all(text_width(label, 13, True) <= width and "… …" not in label for label in short)
+
+
+def test_a_narrow_axis_keeps_the_numbers_of_a_scale_from_zero():
+    axis = category_axis(tuple(map(str, range(11))), 170)
+    assert len(axis.ticks) >= 6 and all(str(at) == label for at, label in axis.ticks)
 
 
 def test_numbers_are_written_for_people():

@@ -9,7 +9,7 @@ from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.marks import Dots, Text
 from ordviz.views.scenario.presets import DEFAULT
 from tests.views.comparison.comparisons import chart_of, labelled
-from tests.views.geometry import assert_tidy, marks, words
+from tests.views.geometry import assert_tidy, marks, section, words
 
 COUNTS = {"A": [30, 40, 30, 5], "B": [10, 40, 50, 30], "C": [25, 20, 30, 20]}
 FAR = ov.Scenario({"A": 1e6, "B": 1e6 + 1}, {"A": 1, "B": 2}, [1e6 - 1, 1e6, 1e6 + 1])
@@ -74,7 +74,7 @@ def test_unskewed_figures_are_called_so():
 
 def test_a_mean_under_numbered_answers_is_in_their_numbers():
     even = ov.Scenario({"A": 0, "B": 1}, {"A": 1, "B": 1}, np.linspace(-2, 2, 10), range(11))
-    assert "mean answer 5.00" in words(chart_of(even, "main"))
+    assert "mean score 5.00" in words(chart_of(even, "main"))
 
 
 def test_a_numbered_group_is_not_read_as_a_figure():
@@ -96,8 +96,9 @@ def test_a_group_keeps_its_colour_when_others_are_left_out(view):
 
 
 def test_a_ghost_hides_no_present_dot():
-    panel = chart_of(DEFAULT, "sampling", samples=1, ghost=DEFAULT).panels[0]
-    assert [dot.color for dot in marks(panel, Dots)] == ["muted", "muted", "red", "blue"]
+    panel = section(chart_of(DEFAULT, "sampling", samples=1, ghost=DEFAULT), "errors").panels[0]
+    large = [dot.color for dot in marks(panel, Dots) if not dot.scaffold]
+    assert large == ["muted", "muted", "red", "blue"]
 
 
 def test_answers_are_quoted_whole_and_never_split_within_a_word():

@@ -67,7 +67,9 @@ class Balance:
             panel.add(Line(mean, [-0.5, 1.5], color, 1.5, True, scaffold=True))
         for row, mean in enumerate(means):
             self._draw_beam(chart, rows, row, mean)
-        rows.label(chart, [[f"mean {number(mean, self.decimals)}"] for mean in means])
+        written = [number(mean, self.decimals) for mean in means]
+        name = "mean score" if max(map(len, written)) < 5 else "mean"
+        rows.label(chart, [[f"{name} {mean}"] for mean in written])
         self._name_answers(panel)
 
     def _draw_beam(self, chart: Chart, rows: Rows, row: int, mean: float) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from ordviz.drawing.chart import Room
 from ordviz.errors import DataError
 from ordviz.models.comparison.examples import crossing_pair
 from ordviz.models.comparison.figures import GroupFigures
@@ -81,10 +80,6 @@ class Listing(View[Options]):
         """The hues of the pair, by their positions in the figures."""
         hues = dict(zip(self.coloured_groups, self.hues, strict=True))
         return {at: hues[self.figures.groups[at]] for at in (a, b)}
-
-    def is_cramped(self, room: Room, needed: float) -> bool:
-        """Whether a figure is lower than all the panels need, and nobody has picked among them."""
-        return room.stretch == "all" and self.show is None and (room.height or needed) < needed
 
     def take(self, option: str, value: Any) -> State:
         whole = figures_of(self.comparison)

@@ -24,6 +24,7 @@ from ordviz.models.scenario import Scenario
 from ordviz.models.scoring import answer_scores
 from ordviz.views.scenario.what_if import WhatIf
 
+ROW = 44, 100  # the least and the best height of one of two rows
 _LOW_ROW = 44  # pixels, under which a row has no room for a line of text beneath it
 
 
@@ -36,13 +37,13 @@ def bars_part(
     shares: Floats | None = None,
     observed: Floats | None = None,
     above: float = 0,
-    best: float = 100,
+    row: Heights = ROW,
     sizes: bool = True,
 ) -> Part:
     """Each group's answer probabilities and mean score, with any observed shares marked.
 
-    Beside another part it shares those rows, which have so many pixels kept `above` them and
-    are at `best` so high. `sizes` gives the number of people in each real group.
+    Beside another part it shares those rows, which have so many pixels kept `above` them.
+    `sizes` gives the number of people in each real group.
     """
     scenario = view.value
     shares = scenario.latent.probabilities if shares is None else shares
@@ -53,7 +54,7 @@ def bars_part(
     def heights(width: float) -> Heights:
         around = TITLE_ROOM + room_below(scenario, width - 6 - GUTTER * (width > 380))
         is_alone = width > room.width - 3 * MARGIN
-        return rows_heights(room, len(view.shown), around + above * (not is_alone), 44, best)
+        return rows_heights(room, len(view.shown), around + above * (not is_alone), *row)
 
     def draw(chart: Chart, box: Box) -> None:
         area = chart.titled(box, title)
@@ -102,7 +103,7 @@ def _draw_bars(
     is_low, has_figures = rows.height < _LOW_ROW, rows.height >= 32
     above = 2 if not has_figures else 14 if is_low else 18
     rise = rows.headroom(base, above) / max(min(1.6 / count, 0.5), tops.max())
-    rise = 1 / chart.shared("share for each row", 1 / rise)
+    rise = 1 / chart.shared(("share", len(chart.sections)), 1 / rise)
     places, scores = (shares @ np.arange(count)).tolist(), answer_scores(scenario.categories)
     for row, color in enumerate(chart.hues):
         floor, group = row + base, scenario.groups[row]

@@ -10,6 +10,7 @@ from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Line, Text
 from ordviz.drawing.text import number, percent, shorten, tell_apart, text_width
 from ordviz.models.scenario import Scenario
+from ordviz.views.checks import Pair
 from ordviz.views.scenario.reversing import skewed_decimals
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.view import View
@@ -44,6 +45,13 @@ class Change(NamedTuple):
 
     before: Figure | None
     after: Figure
+
+    @property
+    def size(self) -> float:
+        """In points. Any change in a figure that is no share counts as larger."""
+        if self.before is None or self.before.value == self.after.value:
+            return 0.0
+        return abs(self.after.value - self.before.value) if self.after.unit else math.inf
 
     def words(self) -> tuple[str, str]:
         before, after = self
@@ -80,20 +88,21 @@ def _columns(width: float) -> int:
     return max(int((width + _GAP) // (_LEAST_LIST + 60 + _GAP)), 1)
 
 
-def _draw_list(chart: Chart, area: Box, changes: Sequence[Change]) -> None:
-    """A line for each. If they do not all fit, those that have not changed give way first."""
+def _draw_list(chart: Chart, area: Box, changes: Sequence[Change], sure: int = 0) -> None:
+    """A line for each. If all do not fit, it has the first `sure` and the largest of the rest."""
     columns, words = _columns(area.width), [change.words() for change in changes]
     room, kept = columns * int(area.height // _LINE), list(range(len(changes)))
     if len(kept) > room:
-        kept = sorted(sorted(kept, key=lambda at: words[at][1] == "(0)")[: room - 1])
+        kept = sorted(sorted(kept, key=lambda at: (at >= sure, -changes[at].size))[: room - 1])
     lines = math.ceil(min(len(changes), room) / columns)
     width = (area.width + _GAP) / columns - _GAP
     groups = tuple(dict.fromkeys(change.after.group for change in changes))
     names = tuple(dict.fromkeys(change.after.name for change in changes))
     left = width - 122
     who = dict(zip(groups, tell_apart(groups, left / 2, 12, True), strict=True))
-    what = dict(zip(names, tell_apart(names, left / 2, 12), strict=True))
     alone = dict(zip(names, tell_apart(names, left, 12), strict=True))
+    left -= max(text_width(name, 12, True) for name in who.values())
+    what = dict(zip(names, tell_apart(names, left, 12), strict=True))
 
     def place(line: int) -> tuple[float, float]:
         return area.left + line // lines * (width + _GAP), area.top + (line % lines + 0.5) * _LINE
@@ -101,7 +110,7 @@ def _draw_list(chart: Chart, area: Box, changes: Sequence[Change]) -> None:
     for line, at in enumerate(kept):
         (x, y), (group, name, *_) = place(line), changes[at].after
         name = alone[name] if group == "" else what[name]
-        used = text_width(who[group], 12, True) + 4 * (group != "")
+        used = text_width(who[group], 12, True) + 6 * (group != "")
         text = _fitted(*words[at], width - used - text_width(name, 12) - 4)
         chart.notes += [
             Text(x, y, who[group], size=12, align="left", bold=True),
@@ -123,29 +132,35 @@ def _color(difference: str) -> str:
 
 
 def changes_part(
-    view: WhatIf[Any], room: Room, scenario_of: Callable[[Any], Scenario] = lambda view: view.value
+    view: WhatIf[Any],
+    room: Room,
+    scenario_of: Callable[[Any], Scenario] = lambda view: view.value,
+    pair: Pair | None = None,
+    title: str = _TITLE,
 ) -> list[Part]:
     """A table of the means, the shares and both win probabilities, if there is a pin."""
     if view.pinned is None:
         return []
-    table = _Table(view, scenario_of(view.pinned), scenario_of(view))
+    table = _Table(view, scenario_of(view.pinned), scenario_of(view), pair or view.pair, title)
     return [
         Part("changes", "Since the pin", table.draw, partial(table.heights, room), is_extra=True)
     ]
 
 
 class _Table:
-    def __init__(self, view: WhatIf[Any], then: Scenario, now: Scenario) -> None:
-        self.view = view
+    def __init__(
+        self, view: WhatIf[Any], then: Scenario, now: Scenario, pair: Pair, title: str
+    ) -> None:
+        self.view, self.pair, self.title = view, pair, title
         is_alike = now.categories == then.categories and len(now.categories) <= _MOST_ANSWERS
         self.columns = ("mean", *(f"“{answer}”" for answer in now.categories * is_alike))
         self.wins = _changes(self._wins(then), self._wins(now))
         self.cells = _changes(self._cells(then), self._cells(now))
 
     def _wins(self, scenario: Scenario) -> list[Figure]:
-        pair = self.view.pair
+        pair = self.pair
         return [
-            Figure("", f"{scale} win", 100 * scenario.win_probability(*pair, scale), 0, "%")
+            Figure(pair[0], f"{scale} win", 100 * scenario.win_probability(*pair, scale), 0, "%")
             for scale in ("latent", "observed")
             if set(pair) <= set(scenario.groups)
         ]
@@ -180,9 +195,9 @@ class _Table:
         return min(height, most) if room.is_tight else height, height
 
     def draw(self, chart: Chart, box: Box) -> None:
-        area = chart.titled(box, _TITLE)
+        area = chart.titled(box, self.title)
         if box.height < self._height(box.width):
-            _draw_list(chart, area, [*self.wins, *self.cells])
+            _draw_list(chart, area, [*self.wins, *self.cells], len(self.wins))
         else:
             self._draw_grid(chart, area)
 
@@ -209,7 +224,7 @@ class _Table:
 
     def _write_wins(self, chart: Chart, area: Box, y: float) -> None:
         is_wide = area.width >= 460
-        who = " over ".join(tell_apart(self.view.pair, (area.width - 130 - 170 * is_wide) / 2, 13))
+        who = " over ".join(tell_apart(self.pair, (area.width - 130 - 170 * is_wide) / 2, 13))
         for change in self.wins:
             name = f"{who}, {change.after.name}"
             chart.notes.append(Text(area.left, y, name, size=13, align="left"))

@@ -19,6 +19,7 @@ from ordviz.views.wording import latent_number, latent_tip_number, percent_tick
 ERRORS_BELOW = 42  # pixels for the ticks and the title of an axis
 _GAP = 34
 _PILE_ENDS = 10, 20, 30, 45, 60, 80, 100
+_ERROR_STEPS = 1, 1.5, 2, 3, 4, 6
 _GOLDEN = 0.618034  # its multiples scatter dots evenly, and leave each where it was
 
 
@@ -27,21 +28,24 @@ def misses(intervals: Floats, truth: float) -> Flags:
     return (intervals[:, 1] > truth) | (intervals[:, 2] < truth)
 
 
-def _reach(limits: Floats, otherwise: float) -> float:
-    """How far such intervals stray from the truth, rounded up to 1 or 3 times a power of ten.
-
-    The steps are coarse, so that intervals are seen to shrink before the axis closes in on them.
-    """
+def _usual_width(limits: Floats) -> float:
+    """The median width of some intervals, or 0 if there are none."""
     widths = np.diff(limits, axis=-1)
-    if not (widths := widths[np.isfinite(widths) & (widths > 0)]).size:
-        return otherwise
-    needed = 1.1 * float(np.median(widths))
+    widths = widths[np.isfinite(widths)]
+    return float(np.median(widths)) if widths.size else 0.0
+
+
+def _rounded_up(needed: float, steps: tuple[float, ...]) -> float:
+    """To one of the steps times a power of ten. With nothing to go by, it has no bound."""
+    if not 0 < needed < math.inf:
+        return math.inf
     power = 10.0 ** math.floor(math.log10(needed))
-    return next(step * power for step in (1, 3, 10) if step * power >= needed)
+    return next(step * power for step in (*steps, 10) if step * power >= needed)
 
 
 def _chance_axis(chart: Chart, intervals: Floats, truth: float, height: float) -> Axis:
-    reach = _reach(intervals[:, 1:], 1.0)
+    # In coarse steps, so that intervals are seen to shrink before the axis closes in on them.
+    reach = min(_rounded_up(1.1 * _usual_width(intervals[:, 1:]), (1, 3)), 1)
     step = round_step(reach / 3)
     low = -chart.shared(("intervals", "low"), -max(step_below(truth - reach, step), 0))
     high = chart.shared(("intervals", "high"), min(step_above(truth + reach, step), 1))
@@ -95,8 +99,10 @@ def draw_errors(
     both = {"mean": scenario.means, "SD": scenario.sds}
     for side, (name, truths) in enumerate(both.items()):
         truth, own = np.array([truths[group] for group in groups]), estimates[:, :, side]
-        reach = max(_reach(own[:, row, 1:], 0) for row in range(len(groups)))
-        reach = chart.shared(("errors", name), min(reach or math.inf, (window[1] - window[0]) / 2))
+        farthest = np.fmax.reduce(abs(own[..., 0] - truth), axis=None, initial=0)
+        needed = max(farthest, *(0.85 * _usual_width(x[:, 1:]) for x in own.swapaxes(0, 1)))
+        reach = min(_rounded_up(needed, _ERROR_STEPS), (window[1] - window[0]) / 2)
+        reach = chart.shared(("errors", name), reach)
         most = min(most_ticks(-reach, reach, width, 10), 5)
         title = f"error in the {name}" if width > 104 else f"{name} error"
         half = area._replace(left=area.left + side * (width + _GAP), width=width)

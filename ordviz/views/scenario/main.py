@@ -42,6 +42,8 @@ class Main(WhatIf[NoOptions]):
         if room.is_still and has_twin and not self.value.skew:
             skewed = []
         wins = wins_part(self, self._write_reversal, 74)
+        if self.is_cramped(room, 430 if room.width >= 632 else 570):
+            wins = wins_part(self)
         return [curves_and_bars(self, room), [*skewed, wins], changes_part(self, room)]
 
     def offer(self) -> list[Control]:

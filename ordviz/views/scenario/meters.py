@@ -18,14 +18,17 @@ from ordviz.views.wording import called
 _HEIGHT = 92
 
 
-def wins_part(view: WhatIf[Any], below: Callable[[Chart, Box], None], room_below: float) -> Part:
+def wins_part(
+    view: WhatIf[Any], below: Callable[[Chart, Box], None] | None = None, room_below: float = 0
+) -> Part:
     """Both win probabilities, over whatever else the view says of the pair."""
 
     def draw(chart: Chart, box: Box) -> None:
         title = " over ".join(tell_apart(view.pair, box.width / 2 - 22, bold=True))
         area = chart.titled(box, title)
         _meters(chart, area, view.value, view.pair)
-        below(chart, area.inset(top=_HEIGHT))
+        if below:
+            below(chart, area.inset(top=_HEIGHT))
 
     height = TITLE_ROOM + _HEIGHT + room_below
     return Part("wins", "Who wins", draw, between(height, height), 240, 0.8, controls=("pair",))

@@ -7,18 +7,19 @@ import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.core.effects.skew import skewed_density, transform
-from ordviz.drawing.annotations import label_cuts
-from ordviz.drawing.chart import TITLE_ROOM, Box, Chart, Room, most_ticks, number_axis
+from ordviz.drawing.annotations import fit_in_line, label_cuts
+from ordviz.drawing.chart import TITLE_ROOM, Axis, Box, Chart, Room, most_ticks, number_axis
 from ordviz.drawing.group_rows import Rows, head_room, rows_box, rows_heights, rows_panel
-from ordviz.drawing.layout import Part, between
+from ordviz.drawing.layout import Heights, Part, between
 from ordviz.drawing.marks import Area, Handle, Line
 from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Window
-from ordviz.views.scenario.bars import bars_part, baseline, room_below_both
+from ordviz.views.scenario.bars import ROW, bars_part, baseline, room_below_both
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import latent_number, latent_tip_number, variance_number
 
 GRIP_ROOM = 24  # pixels above the latent panel, for the thresholds' grips and values
+_CUT = ", cut into answers"
 # In SDs from the peak, and closest together where the curves bend most.
 _STEPS = np.sinh(np.linspace(-1, 1, 61) * 2.2) * 1.5
 
@@ -96,7 +97,12 @@ def _latent_panel(
 ) -> None:
     """Latent curves cut into answers, with grips on thresholds, peaks and shoulders."""
     window = view.window
-    axis = number_axis(*window, most=most_ticks(*window, box.width))
+    shown = {k: cut for k, cut in enumerate(scenario.thresholds) if abs(cut) < np.inf}
+    cuts, values = list(shown.values()), [latent_number(cut, window) for cut in shown.values()]
+    # Of too many values for one line, every other one goes below, in place of the ticks.
+    lines = 1 if thresholds is not None or fit_in_line(values, box.width) else 2
+    ticked = number_axis(*window, most=most_ticks(*window, box.width))
+    axis = ticked if lines == 1 else Axis(*window)
     lined = rows_panel(chart, box, axis, scenario.groups, True)
     panel, base = lined.panel, baseline(chart, lined)
     found = curves(scenario, window, thresholds=thresholds)
@@ -105,7 +111,6 @@ def _latent_panel(
     rows = len(scenario.groups)
     each = np.tile(shared, (rows, 1)) if thresholds is None else thresholds
     own_rows = np.arange(rows)[:, None] + [-0.5, 0.5, np.nan]
-    shown = {k: cut for k, cut in enumerate(scenario.thresholds) if abs(cut) < np.inf}
     for k in shown:
         below, above = scenario.categories[k : k + 2]
         at = " or ".join(
@@ -119,10 +124,8 @@ def _latent_panel(
             panel.add(
                 Handle(f"thresholds-{k}", cut, top, reach=(-0.5, rows - 0.5), shape="diamond")
             )
-        cuts = list(shown.values())
-        label_cuts(
-            panel, cuts, [latent_number(cut, window) for cut in cuts], -17 - _clearance(chart.room)
-        )
+        for line, dy in enumerate([-17 - _clearance(chart.room), 12][:lines]):
+            label_cuts(panel, cuts[line::lines], values[line::lines], dy)
     details = []
     for row, color in enumerate(chart.hues):
         mean, sd = scenario.means[scenario.groups[row]], scenario.sds[scenario.groups[row]]
@@ -142,12 +145,12 @@ def curves_part(
     view: WhatIf[Any],
     room: Room,
     name: str = "curves",
-    title: str = "The hidden scale, cut into answers",
+    title: str = f"The hidden scale{_CUT}",
     *,
     scenario: Scenario | None = None,
     thresholds: Floats | None = None,
     bars: str = "answers",
-    best: float = 100,
+    row: Heights = ROW,
 ) -> Part:
     """The view's curves, or another scenario's. `thresholds` may give each group its own."""
     scenario, above = (
@@ -156,12 +159,13 @@ def curves_part(
     )
 
     def draw(chart: Chart, box: Box) -> None:
+        fitting = title if box.width > 270 else title.removesuffix(_CUT)
         below = room_below_both(chart, box, scenario, bars)
-        area = rows_box(chart, chart.titled(box, title), view.shown)
+        area = rows_box(chart, chart.titled(box, fitting), view.shown)
         area = area.inset(top=above, bottom=below)
         _latent_panel(chart, area, view, scenario, thresholds)
 
-    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, 44, best)
+    heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, *row)
     controls = "means", "sds", "thresholds", "link", "categories", "presets", "groups"
     return Part(name, title, draw, between(*heights), 350, is_result=False, controls=controls)
 

@@ -24,6 +24,7 @@ from ordviz.views.wording import called
 
 MOST_SAMPLES, MOST_PEOPLE = 100, 1_000_000
 WIN_SCALES = "latent", "observed"
+_ROW = 44, 76
 _SIZE_STOPS = [5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 5000]
 
 _surveys = remembered(lambda scenario, n, seed: Surveys(scenario.replace(), n, seed))
@@ -96,13 +97,13 @@ class Sampling(WhatIf[SamplingOptions]):
             draw_errors(chart, box, self.value, self.window, self.surveys.estimates(samples))
 
         drawing = "samples", "draw", "n"
-        heights = between(*rows_heights(room, len(self.shown), TITLE_ROOM + ERRORS_BELOW, 46, 76))
+        heights = between(*rows_heights(room, len(self.shown), TITLE_ROOM + ERRORS_BELOW, *_ROW))
         shares = self.surveys.shares(samples - 1)
         return [
             [Part("intervals", "Intervals", pile, between(116, 210), controls=(*drawing, "scale"))],
             [
                 Part("errors", "Errors", errors, heights, 350, controls=drawing[::-1]),
-                bars_part(self, room, title="True shares", observed=shares, best=76, sizes=False),
+                bars_part(self, room, title="True shares", observed=shares, row=_ROW, sizes=False),
             ],
             listed_changes(self, _figures),
         ]
@@ -150,7 +151,7 @@ def _figures(view: Sampling) -> list[Figure]:
     width = np.nansum(view.intervals[:, 2] - view.intervals[:, 1])
     return [
         Figure("", "people a group", view.options.n, 0),
-        Figure("", "truth", 100 * view.truth, 0, "%"),
-        Figure("", "mean width", 100 * width / made if made else math.nan, 1, "%"),
-        Figure("", "catch it", 100 * caught / made if made else math.nan, 0, "%"),
+        Figure("", "true chance", 100 * view.truth, 0, "%"),
+        Figure("", "interval width", 100 * width / made if made else math.nan, 1, "%"),
+        Figure("", "catch the truth", 100 * caught / made if made else math.nan, 0, "%"),
     ]

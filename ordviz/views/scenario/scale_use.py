@@ -26,7 +26,7 @@ from ordviz.views.scenario.rows import GRIP_ROOM, curves_part
 from ordviz.views.scenario.what_if import WhatIf
 from ordviz.views.wording import called, latent_number
 
-_ROW = 84
+_ROW = 31, 84  # lower than usual, since each group is drawn twice
 
 
 @dataclass(frozen=True)
@@ -93,11 +93,11 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
         shares = apparent.latent.probabilities
         name = tell_apart(self.pair, min(room.width - 215, 150), 14, True)[1]
         title = f"The truth: {name}’s own thresholds"
-        truth = curves_part(self, room, "truth", title, thresholds=thresholds, best=_ROW)
+        truth = curves_part(self, room, "truth", title, thresholds=thresholds, row=_ROW)
         # A fit to two answers reports no spreads of its own.
         is_binary = np.count_nonzero(shares.any(axis=0)) == 2
         title = "Other curves, one threshold" if is_binary else "A fit with shared thresholds"
-        fit = curves_part(self, room, "fit", title, scenario=apparent, bars="same", best=_ROW)
+        fit = curves_part(self, room, "fit", title, scenario=apparent, bars="same", row=_ROW)
 
         def draw_truth(chart: Chart, box: Box) -> None:
             truth.draw(chart, box)
@@ -113,7 +113,7 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
             panel = chart.panels[-1]
             panel.marks = [mark for mark in panel.marks if not isinstance(mark, Handle)]
 
-        bars = partial(bars_part, self, room, shares=shares, best=_ROW)
+        bars = partial(bars_part, self, room, shares=shares, row=_ROW)
         answers = bars("answers", "The answers", above=4)
         same = bars("same", "The same answers", above=GRIP_ROOM)
         # They are there to stand beside the fit. On a line of their own they would only repeat.
@@ -128,7 +128,13 @@ class ScaleUse(WhatIf[ScaleUseOptions]):
                 replace(fit, draw=draw_fit, is_result=True, controls=habit),
                 *[replace(same, controls=habit)] * bool(is_beside or self.show),
             ],
-            changes_part(self, room, lambda view: view.apparent),
+            changes_part(
+                self,
+                room,
+                lambda view: view.apparent,
+                self.pair[::-1],
+                "What seems so: before → after",
+            ),
         ]
 
     def offer(self) -> list[Control]:

@@ -47,12 +47,15 @@ class Skew(WhatIf[NoOptions]):
 
     def parts(self, room: Room) -> list[list[Part]]:
         title = "The lead in the mean"
-        lead = Part("lead", title, self._draw_lead, between(150, 220), 350, controls=("skew",))
-        return [
-            [skewed_part(self, room, "curves"), bars_part(self, room, observed=self.observed)],
-            [lead, wins_part(self, self._draw_yardstick, 90)],
-            changes_part(self, room),
-        ]
+        lead = Part("lead", title, self._draw_lead, between(130, 220), 350, controls=("skew",))
+        curves, bars = (
+            skewed_part(self, room, "curves"),
+            bars_part(self, room, observed=self.observed),
+        )
+        if room.width < 632 and self.is_cramped(room, 700):
+            return [[curves], [lead, wins_part(self)], changes_part(self, room)]
+        wins = wins_part(self, self._draw_yardstick, 90)
+        return [[curves, bars], [lead, wins], changes_part(self, room)]
 
     def offer(self) -> list[Control]:
         return [

@@ -26,7 +26,9 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
         area = rows_box(chart, chart.titled(box, title), view.shown)
         key = [("mean", Dots(0, 0, shape="diamond")), ("median", Dots(0, 0, hollow=True))]
         symbol_key(chart, box.right, box.top + 10, key)
-        area = area.inset(bottom=room_below_both(chart, box, scenario))
+        # Going by their number alone, since the values' lengths change under the slider.
+        lines = 1 if 52 * len(scenario.thresholds) <= area.width + 16 else 2
+        area = area.inset(top=12 * (lines - 1), bottom=room_below_both(chart, box, scenario))
         rows = rows_panel(chart, area, Axis(*view.window), scenario.groups, True)
         base, is_bare = (
             rows.floor(chart, 7),
@@ -35,7 +37,7 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
         if not is_bare:
             found = curves(scenario, view.window, scenario.skew)
             draw_curves(chart, rows, scenario, found, base, view.tallest)
-            _label_thresholds(rows.panel, view)
+            _label_thresholds(rows.panel, view, lines)
         _mark_centres(chart, rows, view, base, is_bare)
         if is_bare:
             hint = "No skew yet: move Skew to stretch this scale."
@@ -48,11 +50,13 @@ def skewed_part(view: WhatIf[Any], room: Room, name: str, is_a_twin: bool = Fals
     return Part(name, title, draw, between(*heights), 350, is_result=is_a_twin, controls=("skew",))
 
 
-def _label_thresholds(panel: Panel, view: WhatIf[Any]) -> None:
+def _label_thresholds(panel: Panel, view: WhatIf[Any], lines: int) -> None:
     thresholds, skew, centre = view.value.latent.thresholds, view.value.skew, sum(view.window) / 2
     cuts = transform(thresholds, skew).tolist()
     values = [latent_number(cut, view.window) if math.isfinite(cut) else "" for cut in cuts]
-    label_cuts(panel, (centre + transform(thresholds - centre, skew)).tolist(), values, 12)
+    at = (centre + transform(thresholds - centre, skew)).tolist()
+    for line, dy in enumerate([12, -8][:lines]):
+        label_cuts(panel, at[line::lines], values[line::lines], dy)
 
 
 def _mark_centres(chart: Chart, rows: Rows, view: WhatIf[Any], base: float, is_bare: bool) -> None:

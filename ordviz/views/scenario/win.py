@@ -102,8 +102,8 @@ class Win(WhatIf[WinOptions]):
                 controls=("link", "sds"),
             ),
         ]
-        is_small_figure = room.stretch == "all" and room.width < 602 and (room.height or 0) < 720
-        return [both, [] if is_small_figure and not self.show else more, changes_part(self, room)]
+        is_cramped = self.is_cramped(room, 380 if room.width >= 602 else 720)
+        return [both, [] if is_cramped else more, changes_part(self, room)]
 
     def offer(self) -> list[Control]:
         return [

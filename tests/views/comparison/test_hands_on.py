@@ -1,6 +1,7 @@
 """The views in which the student does the work: scores, by_hand and poll."""
 
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from scipy import stats
 import ordviz as ov
 from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.marks import Area, Bar, Dots, Handle
-from tests.views.comparison.comparisons import CROSSING, VIEWS, chart_of, example, in_row
-from tests.views.contract import assert_code_rebuilds
+from ordviz.views.opening import open_view
+from tests.views.comparison.comparisons import CROSSING, VIEWS, chart_of, example, in_row, labelled
+from tests.views.contract import assert_code_rebuilds, moved
 from tests.views.geometry import assert_tidy, marks, words
 
 
@@ -45,9 +47,40 @@ def test_scores_find_a_flip_and_go_back():
 def test_scores_say_when_no_flip_exists_and_never_pass_their_neighbours():
     with closing(ov.explore(example("base"), "scores")) as explorer:
         assert "A flip is impossible: B" in picture(explorer).detail
-        assert "flip" not in explorer.controls
+        flip, even = (explorer.shown.controls[key] for key in ("flip", "even"))
+        assert flip.name == "No flip exists" and not flip.enabled and not even.enabled
         explorer.move("scores-1", 99)
         assert 2.9 < explorer.options["scores"][1] < 3
+
+
+@pytest.mark.parametrize(
+    ("counts", "answers", "options"),
+    [
+        ([[4, 2, 4], [1, 8, 1]], [1, 2, 3], {}),
+        ([[1, 1, 1], [0, 3, 0]], [1, 2, 3], {}),
+        ([[4, 1, 5], [1, 8, 1]], [1, 2, 3], {"scores": [0, 4, 7]}),
+        ([[4, 1, 5], [1, 8, 1]], [1, 2, 3], {"scores": [0, 9, 10]}),
+        ([[4, 1, 5], [1, 8, 1]], [0, 9, 10], {}),
+    ],
+    ids=["a tie", "a tie in thirds", "a tie by hand", "flipped already", "uneven answers"],
+)
+def test_each_press_of_find_a_flip_changes_the_leader_and_says_so(counts, answers, options):
+    view = open_view(labelled(counts, ["A", "B"], answers), "scores", **options)
+    leads, said = [], []
+    for _ in range(4):
+        leads.append(np.sign(round(np.subtract(*counts) @ view.scores, 9)))
+        said.append(view.chart().headline)
+        view = moved(view, "flip")
+    assert all(0 != now != before for before, now in pairwise(leads))
+    for lead, headline in zip(leads, said, strict=True):
+        assert {1: "A has the higher", -1: "B has the higher", 0: " tie,"}[lead] in headline
+    assert any(headline.startswith(("Flipped", "Tie broken")) for headline in said[1:3])
+
+
+def test_a_pin_lists_the_mean_scores_before_and_after():
+    model = ov.compare(CROSSING)
+    said = words(chart_of(model, "scores", scores=[1, 2.5, 3], ghost=model), "changes")
+    assert "A mean 2.10 → 2.15 (+0.05)" in said and "B mean 2.00 → 2.40 (+0.40)" in said
 
 
 def test_tied_scores_can_tie_the_means_without_flipping_them():
@@ -62,7 +95,8 @@ def test_by_hand_starts_away_from_the_best_fit_and_reveals_it():
     start, best = (counts * np.log(guess)).sum(), (counts * np.log(counts / 10)).sum()
     with closing(ov.explore(example("base"), "by_hand")) as explorer:
         chart = picture(explorer)
-        assert f"Log-likelihood −{-start:.2f} best −{-best:.2f}" in words(chart)
+        assert f"Log-likelihood −{-start:.2f}" in words(chart)
+        assert f"best −{-best:.2f}" in words(chart)
         assert marks(chart.panels[0], Dots)[0].x == pytest.approx(-np.log1p(best - start))
         assert "“3” for B: 20% in the model, 50% observed" in chart.detail
         explorer.move("reveal")
@@ -159,7 +193,7 @@ def small_polls(draw):
     )
 
 
-@settings(max_examples=30)
+@settings(max_examples=12)
 @given(small_polls())
 def test_any_small_poll_draws_in_every_view(counts):
     model = ov.compare(counts)

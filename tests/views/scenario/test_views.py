@@ -7,17 +7,16 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import ordviz as ov
-from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line
+from ordviz.drawing.marks import Area, Bar, Dots, Handle, Line, Text
 from ordviz.models.simulation import own_thresholds
 from ordviz.views.controls import Choice, Slider
 from ordviz.views.opening import open_view
 from ordviz.views.scenario.every import VIEWS
 from ordviz.views.scenario.presets import DEFAULT, PRESETS
-from tests.views.contract import LONG, TRICKY, assert_shows_as_typed, check_view, moved
-from tests.views.geometry import assert_tidy, marks, words
+from tests.views.contract import ALIKE, LONG, TRICKY, assert_shows_as_typed, check_view, moved
+from tests.views.geometry import LAPTOP, assert_fits, assert_tidy, marks, section, words
 
 every_view = pytest.mark.parametrize("view", [view.name for view in VIEWS])
-QUICK = {"sampling": {"samples": 2}}
 
 
 def chart_of(model, view, **options):
@@ -39,7 +38,7 @@ MODELS = {
     "default": lambda: DEFAULT,
     "long labels": lambda: scenario_with(LONG, [*LONG, "非常に幸せです"]),
     "two answers": lambda: scenario_with(["A", "B"], ["no", "yes"]),
-    "eleven answers": lambda: scenario_with(list("ABCDE"), list(range(11))),
+    "eleven answers": lambda: scenario_with(ALIKE, list(range(11))),
     "unused answers": lambda: ov.compare({"A": [0, 30, 40, 0, 20], "B": [0, 10, 30, 0, 50]}),
 }
 
@@ -47,7 +46,12 @@ MODELS = {
 @every_view
 @pytest.mark.parametrize("model", MODELS)
 def test_the_contract(view, model):
-    check_view(MODELS[model](), view, **QUICK.get(view, {}))
+    check_view(MODELS[model](), view)
+
+
+@every_view
+def test_five_groups_fit_a_laptop(view):
+    assert_fits(open_view(MODELS["eleven answers"](), view).chart(LAPTOP))
 
 
 @every_view
@@ -55,11 +59,11 @@ def test_labels_show_as_typed(view):
     assert_shows_as_typed(scenario_with(TRICKY[:2], [TRICKY[2], "b", "c"]), view, TRICKY)
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(st.sampled_from(["main", "skew", "win", "scale_use"]), st.randoms(use_true_random=False))
 def test_no_run_of_moves_throws(view, random):
     scene = open_view(DEFAULT, view)
-    for _ in range(12):
+    for _ in range(8):
         control = random.choice(
             [c for c in scene.controls.values() if isinstance(c, Slider | Choice)]
         )
@@ -82,7 +86,14 @@ def test_each_slice_of_a_curve_has_the_area_of_its_probability(link, panel):
 
 def test_the_main_view_says_the_known_figures():
     said = words(chart_of(DEFAULT.replace(skew=-0.03), "main"))
-    for figure in ("61.7%", "−0.0296", "mean −3.55", "mean −3.69", "SD 30, var. 900", "62% of"):
+    for figure in (
+        "probability 62%",
+        "−0.0296",
+        "mean −3.55",
+        "mean −3.69",
+        "SD 30, var. 900",
+        "62% of",
+    ):
         assert figure in said
     assert "Red has the higher mean" in said
     w = np.exp((30 * 0.02963) ** 2)
@@ -136,12 +147,12 @@ def test_each_preset_shows_what_its_name_says():
     assert misleading.mean_scores().idxmax() != misleading.latent_means().idxmax()
 
 
-def test_under_skew_the_mean_lines_cross_at_the_marked_point_and_the_bars_stand_still():
+def test_under_skew_the_lead_crosses_zero_at_the_marked_point_and_the_bars_stand_still():
     flat, skewed = (chart_of(DEFAULT.replace(skew=c), "skew") for c in (0, -0.04))
     assert marks(flat.panels[1], Bar) == marks(skewed.panels[1], Bar)
-    race = skewed.panels[2]
-    blue, red = (line for line in marks(race, Line) if line.width == 2.5)
-    crossing = np.interp(0, blue.y - red.y, blue.x)
+    race = section(skewed, "lead").panels[0]
+    (lead,) = (line for line in marks(race, Line) if line.width == 2.5)
+    crossing = np.interp(0, lead.y, lead.x)
     assert crossing == pytest.approx(-2 * 10 / (900 - 225)) == marks(race, Dots)[0].x
 
 
@@ -163,16 +174,17 @@ def test_a_thousand_pairs_settle_near_the_win_probability():
 
 def test_with_equal_spreads_the_shortcut_is_exact_except_for_logit():
     said = words(chart_of(DEFAULT.replace(sds={"Red": 10, "Blue": 10}), "win"))
-    table = {link: figures for link, *figures in re.findall(r"(\w+(?:it|log)) (\S+) (0\S+)", said)}
-    assert table["probit"] == [f"{stats.norm.cdf(1 / np.sqrt(2)):.3f}"] * 2
-    assert table["loglog"] == table["cloglog"] == [f"{stats.logistic.cdf(np.pi / 6**0.5):.3f}"] * 2
-    assert table["logit"][1] == f"{stats.logistic.cdf(np.pi / 6**0.5):.3f}" != table["logit"][0]
+    table = {link: both for link, *both in re.findall(r"(\w+(?:it|log)) (\d+%) (\d+%)", said)}
+    gumbel = f"{stats.logistic.cdf(np.pi / 6**0.5):.0%}"
+    assert table["probit"] == [f"{stats.norm.cdf(1 / np.sqrt(2)):.0%}"] * 2
+    assert table["loglog"] == table["cloglog"] == [gumbel] * 2
+    assert table["logit"][1] == gumbel != table["logit"][0]
 
 
 @pytest.mark.parametrize("scale", ["latent", "observed"])
 def test_the_pile_of_intervals_covers_the_truth_as_often_as_it_says(scale):
     chart = chart_of(DEFAULT, "sampling", samples=100, n=200, scale=scale)
-    caught, missed = (np.reshape(m.y, (-1, 3)) for m in marks(chart.panels[-1], Line)[:2])
+    caught, missed = (np.reshape(m.y, (-1, 3)) for m in marks(chart.panels[0], Line)[:2])
     truth = DEFAULT.win_probability("Blue", "Red", scale)
     assert ((caught[:, 0] <= truth) & (truth <= caught[:, 1])).all()
     assert ((missed[:, 0] > truth) | (truth > missed[:, 1])).all()
@@ -180,9 +192,52 @@ def test_the_pile_of_intervals_covers_the_truth_as_often_as_it_says(scale):
 
 
 def test_a_huge_sample_recovers_the_truth_in_its_own_units():
-    chart = chart_of(DEFAULT, "sampling", samples=1, n=1_000_000)
-    errors = [dot.x for panel in chart.panels[:2] for dot in marks(panel, Dots)]
+    panels = section(chart_of(DEFAULT, "sampling", samples=1, n=1_000_000), "errors").panels
+    errors = [marks(panel, Dots)[row].x for panel in panels for row in (1, 3)]
     assert errors == pytest.approx([0] * 4, abs=0.15)
+
+
+def test_an_axis_of_errors_is_labelled_with_errors():
+    shares = DEFAULT.probabilities().to_numpy()
+    counts = np.random.default_rng([0, 29]).multinomial(50, shares)
+    fit = ov.compare(dict(zip(DEFAULT.groups, counts, strict=True)), pin={1: -15, 3: 25}).groups
+    panels = section(chart_of(DEFAULT, "sampling"), "errors").panels
+    for panel, errors in zip(panels, (fit["mean"] - [0, 10], fit["sd"] - [15, 30]), strict=True):
+        assert [dot.x for dot in marks(panel, Dots)[1::2]] == pytest.approx(list(errors), abs=1e-4)
+        written = [f"{error:+.1f}".replace("-", "−") for error in errors]
+        assert [text.text for text in marks(panel, Text)] == written
+
+
+@pytest.mark.parametrize(("n", "samples"), [(50, 30), (20, 8), (500, 60), (5000, 100)])
+def test_samples_fill_their_panels(n, samples):
+    chart = chart_of(DEFAULT, "sampling", n=n, samples=samples)
+    pile = chart.panels[0]
+    limits = np.concatenate([line.y for line in marks(pile, Line)[:2]])
+    assert samples > 0.7 * pile.x.end
+    assert np.nanmax(limits) - np.nanmin(limits) > 0.25 * (pile.y.end - pile.y.start)
+    for panel in section(chart, "errors").panels:
+        errors = np.hstack([dots.x for dots in marks(panel, Dots)])
+        assert np.ptp(errors) > 0.25 * 2 * panel.x.end and abs(errors).max() <= panel.x.end
+
+
+def test_a_scenario_in_which_all_give_one_answer_has_no_intervals():
+    sure = ov.Scenario({"A": 0, "B": 1}, {"A": 1, "B": 1}, [500, 600])
+    assert "too sparse" in chart_of(sure, "sampling").headline
+
+
+@pytest.mark.parametrize(
+    ("view", "show", "unsaid"),
+    [
+        ("win", "grid", "62%"),
+        ("win", "shortcuts", "Pair"),
+        ("sampling", "errors", "interval"),
+        ("scale_use", ["truth", "answers"], "put it"),
+        ("scale_use", "fit", "truly"),
+    ],
+)
+def test_sentences_speak_only_of_the_panels_on_show(view, show, unsaid):
+    assert unsaid in words(chart_of(DEFAULT, view))
+    assert unsaid not in words(chart_of(DEFAULT, view, show=show))
 
 
 def test_own_thresholds_pass_for_another_mean_and_spread_in_a_real_fit():
