@@ -85,7 +85,7 @@ def test_a_numbered_group_is_not_read_as_a_figure():
 def test_a_chance_that_dips_is_not_said_to_stay():
     rows = [(x, y, n) for x in (-2, 0, 2) for y, n in enumerate((10, 30) if x else (30, 10))]
     fit = ov.fit("y ~ I(x**2)", pd.DataFrame(rows, columns=["x", "y", "n"]), counts="n")
-    assert "starts and ends at 75%" in chart_of(fit, "probabilities").detail
+    assert "falls from 75% to 25%, then rises to 75%" in chart_of(fit, "probabilities").detail
 
 
 @pytest.mark.parametrize("view", ["main", "skew", "sampling", "scale_use", "by_hand", "scores"])

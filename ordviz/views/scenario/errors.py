@@ -19,7 +19,7 @@ from ordviz.views.wording import latent_number, latent_tip_number, percent_tick
 ERRORS_BELOW = 42  # pixels for the ticks and the title of an axis
 _GAP = 34
 _PILE_ENDS = 10, 20, 30, 45, 60, 80, 100
-_ERROR_STEPS = 1, 1.5, 2, 3, 4, 6
+_ERROR_STEPS = 1, 1.5, 2, 3, 4, 7.5
 _GOLDEN = 0.618034  # its multiples scatter dots evenly, and leave each where it was
 
 
@@ -103,18 +103,24 @@ def draw_errors(
         needed = max(farthest, *(0.85 * _usual_width(x[:, 1:]) for x in own.swapaxes(0, 1)))
         reach = min(_rounded_up(needed, _ERROR_STEPS), (window[1] - window[0]) / 2)
         reach = chart.shared(("errors", name), reach)
-        most = min(most_ticks(-reach, reach, width, 10), 5)
-        title = f"error in the {name}" if width > 104 else f"{name} error"
         half = area._replace(left=area.left + side * (width + _GAP), width=width)
-        halved = rows_panel(
-            chart, half, number_axis(-reach, reach, title, most=most), groups, False
-        )
+        halved = rows_panel(chart, half, _error_axis(name, reach, width), groups, False)
         _draw_swarms(chart, halved._replace(head=rows.head), name, own, truth, window)
     details = [
         [f"true {name} {latent_number(truths[group], window)}" for name, truths in both.items()]
         for group in groups
     ]
     rows.label(chart, details)
+
+
+def _error_axis(name: str, reach: float, width: float) -> Axis:
+    step = round_step(0.7 * reach)
+    ticks = [
+        (at, number(at, decimals_for(step), trim=True, sign=bool(at))) for at in (-step, 0, step)
+    ]
+    apart, needed = width / 2 * step / reach, text_width(ticks[0][1], 13) + 4
+    kept = ticks if apart > needed / 2 + 8 else ticks[::2] if 2 * apart > needed else ticks[2:]
+    return Axis(-reach, reach, kept, f"error in the {name}" if width > 104 else f"{name} error")
 
 
 def _draw_swarms(

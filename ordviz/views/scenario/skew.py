@@ -118,16 +118,24 @@ class Skew(WhatIf[NoOptions]):
             Line(INCOME_SKEWNESS, [0, 0.9], "muted", 1.3, scaffold=True),
             Text(INCOME_SKEWNESS, 0.45, "US incomes", "muted", 12, "left", dx=4),
         )
-        names = tell_apart(self.pair, box.width / 2 - 56, 13, True)
+        written = [_skewness_number(value) for value in values]
+        room = box.width / 2 - 12 - max(text_width(text, 13, True) for text in written)
+        names = tell_apart(self.pair, room, 13, True)
         for line, (name, row, value) in enumerate(zip(names, self.pair_rows, values, strict=True)):
             color, at, y = chart.hues[row], min(max(value, -_GAUGE_END), _GAUGE_END), 1.4 + line
             side = 1 if value < 0 else -1  # that of 0 which the bar leaves empty
-            label = f"{name} {number(value, 1 if abs(value) < 100 else 0)}"
+            label = f"{name} {written[line]}"
             panel.add(
                 Line([0, at], y, color, 3),
                 Dots(at, y, color, tip=f"{self.shown[row]}: skewness {number(value, 3)}"),
                 Text(0, y, label, color, 13, "left" if side > 0 else "right", True, 8 * side),
             )
+
+
+def _skewness_number(value: float) -> str:
+    if 1000 <= abs(value) < np.inf:
+        return "> 999" if value > 0 else "< −999"
+    return number(value, 1 if abs(value) < 100 else 0)
 
 
 def _mark_reversal(panel: Panel, reversal: float | None, is_never: bool) -> None:
