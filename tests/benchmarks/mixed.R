@@ -7,10 +7,11 @@ repeated <- function(name, answer, ids) {
   data
 }
 fit <- function(formula, data) function() vcov(clmm(formula, data = data, link = "probit"))
+cpu <- function() sum(proc.time()[1:2])
 
 trial <- repeated("arthritis", "score", "patient")
-report("patient", fit(score ~ treatment + month + baseline + (1 | patient), trial))
+report("patient", fit(score ~ treatment + month + baseline + (1 | patient), trial), cpu)
 
 lectures <- repeated("lectures", "rating", c("lecturer", "student"))
-report("lecturer", fit(rating ~ service + (1 | lecturer), lectures))
-report("crossed", fit(rating ~ service + (1 | lecturer) + (1 | student), lectures))
+report("lecturer", fit(rating ~ service + (1 | lecturer), lectures), cpu)
+report("crossed", fit(rating ~ service + (1 | lecturer) + (1 | student), lectures), cpu)

@@ -1,10 +1,13 @@
 """Random intercepts, beside R's clmm
 
 R takes over ten minutes on these, so they run only when named: python -m tests.benchmarks mixed
+Both sides are timed by CPU, so that the machine need not be left idle for that long.
 """
 
 import subprocess
 import sys
+import time
+from functools import partial
 
 import ordviz as ov
 from tests.benchmarks.fits import time_r
@@ -34,7 +37,7 @@ def lines():
     frames = {name: ov.dataset(name) for name in ("lectures", "arthritis")}
     r = time_r(frames, "mixed.R")
     for name, data, formula, target in FITS:
-        ours = seconds(lambda data=data, formula=formula: with_errors(formula, frames[data]))
+        ours = seconds(partial(with_errors, formula, frames[data]), time.process_time)
         work = f"`{data}`, `{formula[formula.index('(') :]}`".replace("|", r"\|")
         yield faster(work, ours, {"clmm": r.get(name)}, target)
     peak = int(subprocess.check_output([sys.executable, "-c", _PEAK]))

@@ -7,13 +7,13 @@ import numpy as np
 HEADER = "| Work | Ours | Peer | Ratio | Target | Result |\n|---|---|---|---|---|---|"
 
 
-def seconds(work):
+def seconds(work, clock=time.perf_counter):
     """The median of the runs that fit in two seconds, as fits.R takes it."""
 
     def once():
-        start = time.perf_counter()
+        start = clock()
         work()
-        return time.perf_counter() - start
+        return clock() - start
 
     first = once()
     return (

@@ -9,11 +9,11 @@ read <- function(name, answer = "y") {
 }
 
 # The median of the runs that fit in two seconds, after one to warm up unless that is slow itself.
-report <- function(name, work) {
+report <- function(name, work, clock = function() as.numeric(Sys.time())) {
   once <- function() {
-    start <- Sys.time()
+    start <- clock()
     work()
-    as.numeric(Sys.time() - start, units = "secs")
+    clock() - start
   }
   first <- once()
   times <- if (first > 5) first else replicate(min(50, max(3, 2 %/% first)), once())
