@@ -116,3 +116,11 @@ def test_with_no_good_guess_the_guide_asks():
     guide = ov.explore(pd.DataFrame({name: rng.choice(AGREE, 40) for name in ("Food", "Price")}))
     assert guide.value is None
     guide.close()
+
+
+def test_schooling_has_an_order_but_is_not_taken_for_the_answer():
+    rng = np.random.default_rng(0)
+    degrees = ["High school", "Some college", "Bachelor's degree", "Master's degree"]
+    frame = pd.DataFrame({"q1": rng.choice(degrees, 200), "q2": rng.choice(AGREE, 200)})
+    guesses = guess_columns(frame)
+    assert (guesses.answer, guesses.group) == ("q2", "q1")

@@ -19,6 +19,7 @@ class Scale:
     steps: list[list[str]]
     places: dict[str, int]  # the step of each wording
     forms: list[dict[int, str]] | None  # None if it has two sides
+    is_trait: bool = False
 
     @property
     def middle(self) -> int | None:
@@ -81,7 +82,8 @@ def all_scales() -> list[Scale]:
             forms = [
                 {places[wording(x)]: x for x in alternatives(f)} for f in entry.get("forms", ())
             ]
-            scales.append(Scale(name, steps, places, forms if "forms" in entry else None))
+            own_forms = forms if "forms" in entry else None
+            scales.append(Scale(name, steps, places, own_forms, entry.get("is_trait", False)))
     return scales
 
 
@@ -122,7 +124,8 @@ def known_scale(labels: Sequence[Any]) -> tuple[str, list[Any]] | None:
 def is_scale_wording(label: str) -> bool:
     """Whether a label is a word of degree on a well-known scale. "Yes" and "+" are not."""
     scales = _scales_by_wording().get(wording(label), ())
-    return any(map(str.isalpha, label)) and any(len(scale.steps) > 3 for scale in scales)
+    is_graded = any(len(scale.steps) > 3 and not scale.is_trait for scale in scales)
+    return is_graded and any(map(str.isalpha, label))
 
 
 def is_non_answer(label: Any) -> bool:
