@@ -34,7 +34,7 @@ from ordviz.views.regression.curves import held_curve
 from ordviz.views.regression.forest import Forest, decimals_of, padded
 from ordviz.views.regression.frame import Heading, above_axis
 from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
-from ordviz.views.regression.track import Track, wrapped_apart
+from ordviz.views.regression.track import Track, least_label_room, wrapped_apart
 from ordviz.views.regression.trends import corners
 from ordviz.views.scenario.changes import Figure, listed_changes
 
@@ -225,7 +225,8 @@ class Effects(Along[EffectsOptions]):
 
 def _answer_axis(labels: tuple[str, ...], width: float, title: str) -> Axis:
     """As `category_axis`, with no two answers cut alike."""
-    axis = category_axis(labels, width, title)
+    is_cramped = width / len(labels) - 2 < least_label_room(labels)
+    axis = category_axis(labels, min(width, 50 * len(labels)) if is_cramped else width, title)
     if axis.title != title:
         first, *_, last = tell_apart(labels, width / 2 - 22, 13)
         return replace(axis, title=f"1 = {first}, {len(labels)} = {last}")

@@ -40,7 +40,9 @@ class Heading(NamedTuple):
         for at, line in enumerate(lines, 1):
             chart.notes.append(Text(box.left, y + at * LINE, line, "muted", LEAST_SIZE, "left"))
         if self.aside and not lines:
-            chart.notes.append(Text(box.right, y, self.aside, "muted", LEAST_SIZE, "right"))
+            # Next to the title and not at the far edge, which a user's own axes may not reach.
+            x = box.left + text_width(self.title, 14, True) + 10
+            chart.notes.append(Text(x, y, self.aside, "muted", LEAST_SIZE, "left"))
         return box.inset(top=self.height(box.width))
 
 

@@ -36,13 +36,6 @@ class Track:
         return tuple(map(str, self.levels))
 
     @cached_property
-    def _least_label_room(self) -> float:
-        """Labels that start alike need room for their ends too."""
-        starts = {label[:4] for label in self._labels}
-        is_plain = len(starts) == len(self._labels) or max(map(len, self._labels)) < 10
-        return 38 if is_plain else 64
-
-    @cached_property
     def step(self) -> float:
         """A round step for a slider, and a whole one for the likes of years."""
         step = round_step((self.high - self.low) / 40)
@@ -52,9 +45,7 @@ class Track:
         """The levels, or every multiple of the step within the range."""
         if self.levels:
             return list(self.levels)
-        step = step or self.step
-        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
-        return [without_noise(count * step) for count in range(first, last + 1)]
+        return list(_multiples(step or self.step, self.low, self.high))
 
     def grid(self, *extra: Any) -> list[Any]:
         """The values at which to work out a curve."""
@@ -119,7 +110,7 @@ class Track:
             ticks = [(at, self.write(at)) for at, _ in found]
             widths = [max(text_width(label, TICK_SIZE) for _, label in ticks) + 12] * len(ticks)
             ticks = [ticks[i] for i in thin_out([at / unit for at, _ in ticks], widths)]
-        elif (room := min(1 / unit - 5, 2 * before + 70)) >= self._least_label_room:
+        elif (room := min(1 / unit - 5, 2 * before + 70)) >= least_label_room(self._labels):
             lines = wrapped_apart(self._labels, room, 2)
             counts = [f"n = {sizes[level]:,}" for level in self.levels] if sizes else []
             if counts and max(text_width(count, TICK_SIZE) for count in counts) <= room:
@@ -127,12 +118,24 @@ class Track:
             ticks = [(at, "\n".join(own)) for at, own in enumerate(lines)]
         else:
             first, last = (self.write(self.levels[at], 86) for at in (0, -1))
-            title = f"{self.name}: {first} → {last}"
+            count = f" ({len(self.levels)} levels)"
+            title = f"{self.name}: {first} → {last}" + count * (len(self.levels) > 9)
             if text_width(title, TICK_SIZE) > width + 16:
-                count = f" ({len(self.levels)} levels)"
                 title = shorten(self.name, width - text_width(count, TICK_SIZE), TICK_SIZE) + count
         start = self.low - before * unit
         return Axis(start, start + width * unit, tuple(ticks), title)
+
+
+@lru_cache(maxsize=256)
+def _multiples(step: float, low: float, high: float) -> tuple[float, ...]:
+    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    return tuple(without_noise(count * step) for count in range(first, last + 1))
+
+
+def least_label_room(labels: Sequence[str]) -> float:
+    """The pixels that each needs on an axis. Those that start alike need room for their ends."""
+    is_plain = len({label[:4] for label in labels}) == len(labels) or max(map(len, labels)) < 10
+    return 38 if is_plain else 70
 
 
 @lru_cache(maxsize=64)
