@@ -39,3 +39,10 @@ def category_probabilities(
     whole_steps = whole @ steps
     whole_steps[..., -1] += 1
     return np.abs(tail @ steps + whole_steps)
+
+
+def thresholds_for(link: Link, shares: Floats) -> Floats:
+    """The thresholds at which a latent mean of 0 and an SD of 1 give exactly these shares."""
+    below = np.cumsum(shares)
+    with np.errstate(divide="ignore"):  # an end that nobody chose has an infinite threshold
+        return (link.quantile(below[:-1] / below[-1]) - link.mean) / link.sd

@@ -10,15 +10,24 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ordviz.checks import checked_seed, finite_number, known_options, one_of, whole_number
+from ordviz.checks import (
+    above_zero,
+    checked_seed,
+    finite_number,
+    known_options,
+    one_of,
+    whole_number,
+)
 from ordviz.core.arrays import Floats
 from ordviz.core.categories import category_probabilities
 from ordviz.core.effects import skew as skewing
+from ordviz.core.effects.power import FEWEST, MOST, Power
 from ordviz.core.effects.winning import latent_win, observed_win
 from ordviz.core.links import Link, get_link
 from ordviz.data.limits import MAX_CATEGORIES, MAX_GROUPS
 from ordviz.errors import DataError, listing
 from ordviz.frozen import FrozenMapping, changed_by, settle
+from ordviz.models import planning
 from ordviz.models.code import call
 from ordviz.models.display import Displayable
 from ordviz.models.estimates import SCALES, label_index, position_of
@@ -114,6 +123,55 @@ class Scenario(Displayable):
             groups=tuple(means),
         )
 
+    @classmethod
+    def from_shares(
+        cls,
+        shares: Any,
+        *,
+        shift: float | None = None,
+        odds_ratio: float | None = None,
+        win_probability: float | None = None,
+        scale: str = "latent",
+        spread: float = 1.0,
+        names: Sequence[Hashable] = ("Before", "After"),
+        categories: Sequence[Hashable] | None = None,
+        link: str | None = None,
+    ) -> "Scenario":
+        """A group that gives exactly these shares, and a second that differs by an effect.
+
+        Parameters
+        ----------
+        shares : list, dict or Series
+            Each answer's share or percentage, lowest answer first.
+        shift, odds_ratio, win_probability : float, optional
+            The effect, in one way at most: in latent SDs of the first group; as the odds ratio of a
+            higher answer, which implies the logit link; or as the second's chance of being higher.
+        scale : {"latent", "observed"}
+            Which `win_probability` is meant.
+        spread : float
+            The second group's latent SD. The first has a mean of 0 and an SD of 1.
+
+        Examples
+        --------
+        >>> import ordviz as ov
+        >>> s = ov.Scenario.from_shares([0.1, 0.2, 0.4, 0.2, 0.1], odds_ratio=1.5)
+        >>> s.probabilities().round(2)
+                   1     2     3     4     5
+        Before  0.10  0.20  0.40  0.20  0.10
+        After   0.07  0.15  0.39  0.25  0.14
+        >>> round(s.power("After", "Before", n=300), 2), s.sample_size("After", "Before")
+        (0.78, 313)
+        """
+        pair = list(names) if pd.api.types.is_list_like(names) else []
+        if len(pair) != 2 or not all(isinstance(g, Hashable) for g in pair) or pair[0] == pair[1]:
+            raise DataError(f"names must be two different labels, not {names!r}.")
+        shares, categories = planning.in_order(shares, categories)
+        effects = {"shift": shift, "odds_ratio": odds_ratio, "win_probability": win_probability}
+        spread = above_zero("spread", spread)
+        shift, cuts, link = planning.planned(shares, effects, scale, spread, link)
+        means, sds = (dict(zip(pair, x, strict=True)) for x in ((0.0, shift), (1.0, spread)))
+        return cls(means, sds, cuts.tolist(), categories, link)
+
     @cached_property
     def latent(self) -> Latent:
         """The arrays that everything else is computed from."""
@@ -183,6 +241,41 @@ class Scenario(Displayable):
         pair = [self.position(group), self.position(other)]
         link, location, scale, *_ = self.latent
         return skewing.reversal_skew(link, location[pair], scale[pair])
+
+    def power(
+        self,
+        group: Hashable,
+        other: Hashable,
+        n: int,
+        *,
+        alpha: float = 0.05,
+        test: str = "win",
+        top: int = 1,
+    ) -> float:
+        """The chance that a two-sided test tells two groups apart, with `n` people in each.
+
+        `test` is `"win"`, for the observed win probability; `"t"`, for a t test on scores; or
+        `"top_box"`, for a chi-squared test of the share in the `top` answers.
+        """
+        return self._power(group, other, test, alpha, top).at(whole_number("n", n, FEWEST, MOST))
+
+    def sample_size(
+        self,
+        group: Hashable,
+        other: Hashable,
+        power: float = 0.8,
+        *,
+        alpha: float = 0.05,
+        test: str = "win",
+        top: int = 1,
+    ) -> int:
+        """How many people each group needs for this `power`. The options are as for that method."""
+        found = self._power(group, other, test, alpha, top)
+        return planning.people_needed(found, power, test, (group, other))
+
+    def _power(self, group: Hashable, other: Hashable, test: str, alpha: float, top: int) -> Power:
+        shares = self.latent.probabilities[[self.position(group), self.position(other)]]
+        return planning.power_of(shares, self.categories, test, alpha, top)
 
     def replace(self, **changes: Any) -> "Scenario":
         """A scenario with some arguments changed.

@@ -28,6 +28,7 @@ class Edits:
     """What has been changed by hand in a scenario. None or no entry leaves a part as it starts."""
 
     start: Scenario | None = None  # a preset or a given copy, in place of the data's own
+    anchor: Hashable = None  # the group whose own answers place the thresholds
     means: FrozenMapping[float] = NOTHING  # by group
     sds: FrozenMapping[float] = NOTHING
     answers: int | None = None

@@ -19,6 +19,8 @@ from tests.views.regression.regressions import DOSE, of_kind
 
 NUMBERS = st.integers(0, 10_000)
 SHARED_CHOICES = "view", "pair", "groups", "reference", "search", "predictor", "counts"
+MAY_WAIT = (*SHARED_CHOICES, "start", "top")  # if the screen says that they are kept
+TYPED_IN = "poll", "power"
 LINE = "slope", "intercept", "spread", "scale", "thresholds"
 # What a control is meant to move besides itself.
 MOVES_TOO = {
@@ -30,7 +32,9 @@ MOVES_TOO = {
     "even": ("scores",),
     "flip": ("scores",),
     "seed": ("points",),
-    "untype": ("counts",),
+    "untype": ("counts", "shares"),
+    "reference": ("shares",),
+    "alarms": ("shift", "spread"),
     "identification": ("intercept", "thresholds"),
     "slope": ("intercept",),  # with no intercept, the line turns about 0
 }
@@ -131,7 +135,7 @@ class ExplorerMachine(Keeping):
             return kind, name, use
         if kind == "thresholds":
             return kind, key, use, len(explorer.value.categories)
-        if kind in ("link", "skew", "categories"):
+        if kind in ("link", "skew", "categories", "start"):
             return kind, use
         return (kind, key) if kind in SHARED_CHOICES else (kind, key, view)
 
@@ -152,11 +156,12 @@ class ExplorerMachine(Keeping):
             self.act(lambda: person.do(key, option))
             assert key not in person.controls or kind == "presets" or person.reads(key) == option
         elif control["kind"] == "text":
-            texts = TYPED if key == "counts" else ["a", "b, c", ""]
+            own = {"counts": TYPED, "shares": ["20 30 50", "10 20 40 20 10", "5 5"]}
+            texts = own.get(key, ["a", "b, c", ""])
             self.act(lambda: person.do(key, texts[number % 3]))
         else:
             self.act(lambda: person.do(key))
-        assert not person.widget.error or key == "counts" or person.frame["view"] == "poll"
+        assert not person.widget.error or key == "counts" or person.frame["view"] in TYPED_IN
         also = MOVES_TOO.get(kind, ())
         if self.kind == "stated" and kind in LINE:
             # One model lies behind every predictor's sliders, so only those in sight are followed.
@@ -213,7 +218,7 @@ class ExplorerMachine(Keeping):
             subject = self.subject(key, controls)
             if subject in self.set and self.person.reads(key) != self.set[subject]:
                 stands_in = is_announced or "stands in" in self.person.remarks
-                assert stands_in and family(key) in SHARED_CHOICES, (subject, self.set[subject])
+                assert stands_in and family(key) in MAY_WAIT, (subject, self.set[subject])
 
 
 def survey(seed, columns, blank_ids=0):

@@ -102,9 +102,9 @@ def answer_count(view: WhatIf[Any]) -> Choice:
 
 
 def group_pickers(view: WhatIf[Any]) -> list[Control]:
-    """Which of the model's groups are shown, where there is a choice."""
+    """Which of the model's groups are shown, where there is a choice, and what they start from."""
     if view.is_made_up or len(view.whole.groups) <= 2:
-        return []
+        return _start_menu(view)
     shown, options = view.shown, by_label(view.whole.groups)
 
     def pick(row: int, group: Hashable) -> State:
@@ -116,7 +116,14 @@ def group_pickers(view: WhatIf[Any]) -> list[Control]:
     return [
         Choice(f"groups-{row}", f"Group {row + 1}", group, partial(pick, row), options)
         for row, group in enumerate(shown)
-    ]
+    ] + _start_menu(view)
+
+
+def _start_menu(view: WhatIf[Any]) -> list[Control]:
+    names = zip(tell_apart(view.anchors, 150), view.anchors, strict=True)
+    starts = {"the fit": None} | {f"what {name} answered": group for name, group in names}
+    menu = Choice("start", "Start from", view.start, lambda g: view.edit(anchor=g), starts)
+    return [menu] if view.anchors else []
 
 
 def group_count(view: WhatIf[Any]) -> list[Control]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ordviz.checks import above_zero
+from ordviz.checks import above_zero, one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.theme import colors_among
@@ -23,6 +23,7 @@ from ordviz.views.groups import filled
 from ordviz.views.memory import remembered
 from ordviz.views.scenario.editing import (
     MOST_GROUPS,
+    anchored,
     edited,
     window_for,
     with_made_up_groups,
@@ -65,7 +66,7 @@ class WhatIf(View[Options]):
         The `Edits` that its controls make, and so that Reset undoes.
     """
 
-    shared: ClassVar[tuple[str, ...]] = ("groups", "scenario", "pair")
+    shared: ClassVar[tuple[str, ...]] = ("groups", "scenario", "start", "pair")
     axis = "latent"
     use: ClassVar[str] = WHAT_IF
     editable: ClassVar[tuple[str, ...]] = ("start", "means", "sds", "thresholds", "link")
@@ -145,7 +146,36 @@ class WhatIf(View[Options]):
 
     @cached_property
     def value(self) -> Scenario:
-        return edited(self.whole, _checked_count(self.shown), self.edits)
+        return edited(self.opening, _checked_count(self.shown), self.edits)
+
+    @cached_property
+    def start(self) -> Hashable:
+        """The group whose own answers stand in for its fitted ones, if it is on show."""
+        anchor = self.edits.anchor
+        if anchor is None or anchor in self.anchors:
+            return anchor
+        self.remark(f"{brief(anchor)} is not shown, so the fit stands in. Your start is kept.")
+        return None
+
+    @cached_property
+    def anchors(self) -> tuple[Hashable, ...]:
+        """The groups that it could start from."""
+        model: Any = self.state.model
+        if isinstance(model, Scenario) or self.use != WHAT_IF:
+            return ()
+        table, fit = model.tally, self.unedited()
+        fitted = (
+            g for g in self.shown if g in fit.means and fit.categories == self.whole.categories
+        )
+        return tuple(g for g in fitted if table.shares[table.position(g)].max() < 1)
+
+    @cached_property
+    def opening(self) -> Scenario:
+        """What the edits are made to."""
+        if self.start is None:
+            return self.whole
+        link = self.edits.link or self.whole.link
+        return anchored(self.state.model, self.whole, self.shown, self.start, link)
 
     @cached_property
     def pair(self) -> Pair:
@@ -187,7 +217,8 @@ class WhatIf(View[Options]):
         """Whether it shows a comparison's fit, at any skew."""
         fit = None if isinstance(self.state.model, Scenario) else self.unedited_copy()
         parts = "means", "sds", "thresholds", "link"
-        return fit is not None and all(getattr(fit, x) == getattr(self.value, x) for x in parts)
+        is_fit = fit is not None and self.start is None
+        return is_fit and all(getattr(fit, x) == getattr(self.value, x) for x in parts)
 
     @cached_property
     def tallest(self) -> float:
@@ -206,7 +237,7 @@ class WhatIf(View[Options]):
 
     @property
     def about(self) -> Hashable:
-        return self.state.question, self.edits.start, self.shown
+        return self.state.question, self.edits.start, self.shown, self.start
 
     def usual_window(self) -> Window:
         return window_for(self.value)
@@ -245,10 +276,14 @@ class WhatIf(View[Options]):
             del arguments["skew_limit"]
         if not self.is_made_up and self.value == self.unedited_copy():
             del arguments["scenario"]
+        elif "scenario" in arguments:
+            arguments.pop("start", None)  # the scenario holds what it did
         return arguments
 
     def unedited_copy(self) -> Scenario | None:
         whole = self.unedited()
+        if self.start is not None and not self.edits.start:
+            whole = anchored(self.state.model, whole, self.shown, self.start, whole.link)
         return (
             edited(whole, self.shown, UNTOUCHED)
             if all(g in whole.means for g in self.shown)
@@ -258,6 +293,10 @@ class WhatIf(View[Options]):
     def take(self, option: str, value: Any) -> State:
         if option == "skew_limit":
             return self.edit(skew_limit=above_zero(option, value))
+        if option == "start":
+            if not self.anchors:
+                raise DataError("start needs a comparison, whose groups gave answers of their own.")
+            return self.edit(anchor=one_of(option, value, self.anchors))
         if option == "scenario":
             if not isinstance(value, Scenario):
                 raise DataError(f"scenario must be a Scenario, not a {type(value).__name__}.")
@@ -325,7 +364,11 @@ class WhatIf(View[Options]):
             for name in ("thresholds", "link", "skew")
             if getattr(value, name) != getattr(fit, name)
         ]
-        return f"What if: you have changed {and_list(parts)} from the fit." if parts else ""
+        origin = "the fit" if self.start is None else f"what {brief(self.start)} really answered"
+        if not parts:
+            rest = "The other groups are fitted again to them, and may fit less well."
+            return "" if self.start is None else f"The thresholds give {origin}. {rest}"
+        return f"What if: you have changed {and_list(parts)} from {origin}."
 
     def with_group_edit(self, part: str, group: Hashable, value: float) -> State:
         edits = getattr(self.edits, part)

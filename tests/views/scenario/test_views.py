@@ -43,8 +43,13 @@ MODELS = {
 }
 
 
-@every_view
-@pytest.mark.parametrize("model", MODELS)
+# The power view shows one group's answers alone, and has awkward tables of its own.
+PAIRS = [(view.name, model) for view in VIEWS for model in MODELS if view.name != "power"]
+
+
+@pytest.mark.parametrize(
+    ("view", "model"), [*PAIRS, ("power", "eleven answers"), ("power", "unused answers")]
+)
 def test_the_contract(view, model):
     check_view(MODELS[model](), view)
 
@@ -56,7 +61,8 @@ def test_five_groups_fit_a_laptop(view):
 
 @every_view
 def test_labels_show_as_typed(view):
-    assert_shows_as_typed(scenario_with(TRICKY[:2], [TRICKY[2], "b", "c"]), view, TRICKY)
+    labels = TRICKY[::2] if view == "power" else TRICKY
+    assert_shows_as_typed(scenario_with(TRICKY[:2], [TRICKY[2], "b", "c"]), view, labels)
 
 
 @settings(max_examples=10)
