@@ -223,8 +223,11 @@ class WhatIf(View[Options]):
     @cached_property
     def tallest(self) -> float:
         """The peak of the tallest curve before any edit, which then fills its row."""
-        link, _, scale, *_ = self.whole.latent
-        narrowest = min(scale[self.whole.position(group)] for group in self.shown)
+        # Copied code gives a fit's edits as a start, so the fit sets the height wherever it can.
+        is_fitted = not self.is_made_up and all(g in self.unedited().means for g in self.shown)
+        whole = self.unedited() if is_fitted else self.whole
+        link, _, scale, *_ = whole.latent
+        narrowest = min(scale[whole.position(group)] for group in self.shown)
         return float(link.pdf(np.zeros(1))[0] / narrowest)
 
     @property
