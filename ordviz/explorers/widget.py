@@ -107,8 +107,8 @@ class Widget(anywidget.AnyWidget):
     def _ipython_display_(self, **_: Any) -> None:
         if self.comm is not None:
             # Where widgets cannot be shown, the still stands for this output too.
-            bundle: Any = self._repr_mimebundle_()
-            display(bundle[0] | {"text/html": "<span></span>"}, raw=True)
+            data, metadata = self._repr_mimebundle_() or ({}, {})
+            display(data | {"text/html": "<span></span>"}, metadata=metadata, raw=True)
             self._still.show()
 
     def _value(self) -> Any:
@@ -174,7 +174,8 @@ class Widget(anywidget.AnyWidget):
         if self.error != session.error:
             self._picture, self.error = self._packed(), session.error
 
-    def _on_message(self, _: object, message: Message, buffers: list[memoryview]) -> None:
+    def _on_message(self, _: object, message: Message, sent: list[bytes | memoryview]) -> None:
+        buffers = [memoryview(buffer) for buffer in sent]  # marimo's are bytes
         with self._session.lock:
             if "look" in message:
                 self._ahead.along(message["look"])
