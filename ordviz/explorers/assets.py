@@ -9,6 +9,8 @@ from ordviz.drawing.svg import FONT
 from ordviz.drawing.theme import THEMES
 
 _DRAWING = "dom", "controls", "picture", "staging", "screen"
+# VS Code keeps widgets on white in every theme. Ours is dark there only when it stands alone.
+_VS_CODE_WHITE = ".cell-output-ipywidget-background"
 
 # All that the script ever says for itself.
 WORDS = {
@@ -49,7 +51,11 @@ def script(*hosts: str) -> str:
 def styles(*extras: str) -> str:
     """The style sheet, with the colours of both themes, followed by any others that are named."""
     sheets = (static(f"{name}.css") for name in ("ordviz", "staging", *extras))
-    return colors(".ordviz") + "".join(sheets)
+    surround = (
+        f".vscode-dark {_VS_CODE_WHITE}:has(.ordviz):not(:has(.jupyter-widgets .ordviz))"
+        f"{{background:{THEMES['dark']['paper']} !important}}"
+    )
+    return colors(".ordviz") + surround + "".join(sheets)
 
 
 @cache
@@ -68,6 +74,7 @@ def colors(root: str) -> str:
     )
     return (
         f"{root},.ordviz-page{{{light}--ordviz-font:{FONT}}}"
-        f'[data-jp-theme-light="false"] {root},.vscode-dark {root}{{{dark}}}'
+        f'[data-jp-theme-light="false"] {root},.marimo.dark {root},.vscode-dark {root}{{{dark}}}'
+        f"{_VS_CODE_WHITE} .jupyter-widgets {root}{{{light}}}"
         f"@media (prefers-color-scheme:dark){{.ordviz-page,.ordviz-page {root}{{{dark}}}}}\n"
     )
