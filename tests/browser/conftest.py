@@ -1,18 +1,39 @@
 import os
+import shutil
 
 import pytest
+from selenium import webdriver
 
 from tests.browser import lab
 
 
+def need(program, reason):
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {reason}")
+    return program
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if not lab.find_chromium():
-        reason = "needs Chromium: put it on PATH, or set ORDVIZ_CHROMIUM to its path"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+    need(lab.find_chromium(), "Chromium: put it on PATH, or set ORDVIZ_CHROMIUM to its path")
     with lab.chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Firefox, which downloads to `tmp_path`. Playwright can drive only its own build."""
+    options = webdriver.FirefoxOptions()
+    options.binary_location = need(
+        lab.find_firefox(), "Firefox: put it on PATH, or set ORDVIZ_FIREFOX to its path"
+    )
+    service = webdriver.FirefoxService(need(shutil.which("geckodriver"), "geckodriver on PATH"))
+    options.add_argument("--headless")
+    options.set_preference("browser.download.folderList", 2)
+    options.set_preference("browser.download.dir", str(tmp_path))
+    options.set_preference("browser.download.alwaysOpenPanel", False)
+    with webdriver.Firefox(options, service) as running:
+        running.set_window_size(**lab.LAPTOP)
         yield running
 
 

@@ -26,9 +26,16 @@ _names = count()
 expect.set_options(timeout=20_000)
 
 
-def find_chromium():
-    names = [os.environ.get("ORDVIZ_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+def _find(*names):
     return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+def find_chromium():
+    return _find(os.environ.get("ORDVIZ_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+
+
+def find_firefox():
+    return _find(os.environ.get("ORDVIZ_FIREFOX"), "firefox-esr", "firefox")
 
 
 @contextmanager
