@@ -12,10 +12,18 @@ SETUP = """import ordviz as ov
 s = ov.Scenario({"Red": 0, "Blue": 10}, {"Red": 15, "Blue": 30}, [-15, 5, 25])
 c = ov.compare(ov.dataset("immigration"), "policy", "country")
 m = ov.fit("health ~ age + sex + degree", ov.dataset("health"))
+survey = ov.dataset("personality")
+b = ov.battery(survey, survey.attrs["items"][15:], "gender")
 poll = ov.compare({"Front": [1, 2, 4, 7, 3], "Back": [3, 5, 4, 2, 1]})
 wine = ov.fit("rating ~ temp + contact", ov.dataset("wine"), link="logit")
 p = ov.paired(ov.dataset("arthritis").query("month == 5"), "baseline", "score")"""
-SECTIONS = {"A scenario": "s", "A comparison": "c", "Paired answers": "p", "A regression": "m"}
+SECTIONS = {
+    "A scenario": "s",
+    "A comparison": "c",
+    "A battery": "b",
+    "Paired answers": "p",
+    "A regression": "m",
+}
 BETTER_EXAMPLE = {"poll": "poll", "effects": "wine", "superiority": "wine"}
 INTRODUCTION = f"""# Gallery
 

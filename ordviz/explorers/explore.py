@@ -27,7 +27,7 @@ def explore(
 
     Parameters
     ----------
-    value : Scenario, Comparison, Paired, Regression, StatedRegression, DataFrame or path, optional
+    value : Scenario, Comparison, Battery, Paired, a regression, DataFrame or path, optional
         What to explore. By default, two made-up groups whose means a skew can reverse. A DataFrame
         or a survey file opens a guide, in which columns and answers are chosen by pointing.
     view : str, optional

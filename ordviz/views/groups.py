@@ -36,7 +36,7 @@ def _lack(view: View[Any], group: Hashable) -> str:
     model: Any = view.state.model
     if isinstance(model, Scenario):
         return "is not in this scenario"
-    if group not in model.tally.groups:
+    if group not in getattr(model, "tally", model).groups:
         return "has no answers here"
     listed = view.state.listed
     return "is not on this list" if listed and group not in listed else "has no latent figures"

@@ -16,6 +16,7 @@ from ordviz.views.view import View
 # Class name: the package that lists its VIEWS. By name, so that only the views in use are loaded.
 _FAMILIES = {
     "Scenario": "scenario",
+    "Battery": "battery",
     "Comparison": "comparison",
     "Paired": "paired",
     "Regression": "regression",
@@ -29,7 +30,7 @@ def views_of(model: object) -> dict[str, type[View[Any]]]:
     if (family := next((_FAMILIES[name] for name in names if name in _FAMILIES), None)) is None:
         raise DataError(
             f"There is no view of a {type(model).__name__}. "
-            "Pass a Scenario, or what ov.compare, ov.paired or ov.fit returns."
+            "Pass a Scenario, or what ov.compare, ov.battery, ov.paired or ov.fit returns."
         )
     return {kind.name: kind for kind in import_module(f"ordviz.views.{family}.every").VIEWS}
 

@@ -32,7 +32,7 @@ def plot(
 
     Parameters
     ----------
-    model : Scenario, Comparison, Paired, Regression or StatedRegression
+    model : Scenario, Comparison, Battery, Paired, Regression or StatedRegression
     view : str, optional
         By default the model's best view. The gallery lists them all.
     ax : matplotlib.axes.Axes, optional

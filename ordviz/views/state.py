@@ -14,12 +14,13 @@ from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Pair, Window
 
 if TYPE_CHECKING:
+    from ordviz.models.battery.model import Battery
     from ordviz.models.comparison.model import Comparison
     from ordviz.models.paired import Paired
     from ordviz.models.regression.model import Regression
     from ordviz.models.regression.stated import StatedRegression
 
-Model: TypeAlias = "Scenario | Comparison | Paired | Regression | StatedRegression"
+Model: TypeAlias = "Scenario | Comparison | Battery | Paired | Regression | StatedRegression"
 NOTHING: FrozenMapping[Any] = FrozenMapping({})
 
 

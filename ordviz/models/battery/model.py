@@ -174,11 +174,16 @@ class Battery(Displayable):
         return cls(tables_from_values(items, groups, categories, group_name), groups, **options)
 
     def __getitem__(self, item: Hashable) -> Comparison:
-        if not isinstance(item, Hashable) or item not in self.tables:
-            raise DataError(f"There is no item {item!r}. The items are {listing(self.items)}.")
+        self.position(item)
         if item not in self._compared:
             self._compared[item] = Comparison(self.tables[item], level=self.level)
         return self._compared[item]
+
+    def position(self, item: Hashable) -> int:
+        """An item's place among `items`."""
+        if not isinstance(item, Hashable) or item not in self.tables:
+            raise DataError(f"There is no item {item!r}. The items are {listing(self.items)}.")
+        return self.items.index(item)
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.items)
