@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from ordviz.errors import DataError
+from ordviz.models.battery.model import Battery
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.html import page_path, write_page
 from ordviz.pages.report.page import report_page
@@ -13,7 +14,7 @@ __all__ = ["report", "report_page"]
 
 
 def report(
-    comparison: Comparison,
+    comparison: Comparison | Battery,
     path: str | PathLike[str],
     *,
     pair: Sequence[Hashable] | None = None,
@@ -29,7 +30,8 @@ def report(
 
     Parameters
     ----------
-    comparison : Comparison
+    comparison : Comparison or Battery
+        A battery's report leads with its highest and lowest items, and its clear gaps.
     path : str or path
         The file to write, ending in ``.html``.
     pair : two groups, optional

@@ -26,11 +26,19 @@ Caveat = tuple[str, str]  # a few words, then the sentences
 def caveats(comparison: Comparison) -> list[Caveat]:
     """From the data, to the fit, to what no fit can tell."""
     return [
+        *_of_left_out(comparison),
         *_of_people(comparison),
         *_of_design(comparison),
         *_of_fit(comparison),
+        *_of_many(comparison),
         *_of_reading(comparison),
     ]
+
+
+def survey_caveats(comparison: Comparison) -> list[Caveat]:
+    """Those that hold for any question that was put to the same people."""
+    reading = list(_of_reading(comparison))[len(comparison.groups) < 2 :]
+    return [*_of_people(comparison), *_of_design(comparison), *reading]
 
 
 def other_notes(comparison: Comparison) -> list[str]:
@@ -38,7 +46,7 @@ def other_notes(comparison: Comparison) -> list[str]:
     return [note for note in comparison.notes if note.kind not in (*_NOTED, "saturated")]
 
 
-def _of_people(comparison: Comparison) -> Iterator[Caveat]:
+def _of_left_out(comparison: Comparison) -> Iterator[Caveat]:
     sizes, design = comparison.groups["n"], comparison.design
     if lost := sum(comparison.left_out.values()):
         total = lost + sizes.sum()
@@ -49,6 +57,10 @@ def _of_people(comparison: Comparison) -> Iterator[Caveat]:
             f"{'; '.join(left_out_phrases(comparison.left_out, unit=design.unit))}. "
             "The results describe the rest.",
         )
+
+
+def _of_people(comparison: Comparison) -> Iterator[Caveat]:
+    sizes, design = comparison.groups["n"], comparison.design
     if comparison.weighted:
         text = "Shares and estimates use the survey weights, and the intervals allow for them."
         if design.is_independent:
@@ -133,7 +145,7 @@ def _of_fit(comparison: Comparison) -> Iterator[Caveat]:
         )
 
 
-def _of_reading(comparison: Comparison) -> Iterator[Caveat]:
+def _of_many(comparison: Comparison) -> Iterator[Caveat]:
     if (others := len(comparison.groups) - 1) > 1:
         yield (
             "Many comparisons",
@@ -141,6 +153,9 @@ def _of_reading(comparison: Comparison) -> Iterator[Caveat]:
             f"there being {others:,} comparisons. The more there are, the likelier that one "
             "excludes 50% by chance, above all for a pair that was picked because it stands out.",
         )
+
+
+def _of_reading(comparison: Comparison) -> Iterator[Caveat]:
     yield (
         "Use of the scale",
         "All of this is about reported answers. If one group reads the same words more generously "
@@ -155,6 +170,8 @@ def _of_reading(comparison: Comparison) -> Iterator[Caveat]:
 
 
 def _some_groups(count: int, total: int) -> str:
+    if total == 1:
+        return "The one group has"
     if count == total:
         return "Both groups have" if total == 2 else f"All {total:,} groups have"
     return f"{count:,} of the {total:,} groups {'has' if count == 1 else 'have'}"

@@ -7,22 +7,23 @@ from markupsafe import Markup
 
 from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing import svg
-from ordviz.drawing.chart import NARROW, WIDE
 from ordviz.drawing.text import number
 from ordviz.drawing.theme import THEMES
 from ordviz.errors import DataError
+from ordviz.models.battery.model import Battery
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.html import render
+from ordviz.pages.report.battery import battery_page
 from ordviz.pages.report.caveats import caveats, other_notes
 from ordviz.pages.report.findings import Findings
 from ordviz.pages.report.people import about, pair_sizes, source
+from ordviz.pages.report.pictures import picture
 from ordviz.pages.report.skew import SkewFindings
 from ordviz.pages.report.tables import tables
-from ordviz.views.opening import open_view
 
 
 def report_page(
-    comparison: Comparison,
+    comparison: Comparison | Battery,
     *,
     pair: Sequence[Hashable] | None = None,
     reference: Hashable = None,
@@ -30,10 +31,12 @@ def report_page(
     subtitle: str = "",
 ) -> str:
     """The whole report, as `report` writes it."""
+    if isinstance(comparison, Battery):
+        return battery_page(comparison, pair, reference, title, subtitle)
     if not isinstance(comparison, Comparison):
         raise DataError(
             f"A report is made from what ov.compare returns, not a {type(comparison).__name__}. "
-            "From a guide, pass its .value once it shows a result."
+            "A battery will do too. From a guide, pass its .value once it shows a result."
         )
     findings = Findings(comparison, pair, reference)
     skew = None if findings.unplaced or findings.too_small else SkewFindings(findings)
@@ -68,12 +71,4 @@ def _pictures(findings: Findings, skew: SkewFindings | None) -> dict[str, list[M
         views["skew"] = {"groups": list(pair), "pair": pair, "scenario": tied}
     if len(findings.others) > 1:
         views["versus"] = {"reference": findings.reference, "scale": "observed"}
-    return {view: _picture(comparison, view, **options) for view, options in views.items()}
-
-
-def _picture(comparison: Comparison, view: str, **options: Any) -> list[Markup]:
-    """A view laid out for a page, and again for a phone."""
-    opened = open_view(comparison, view, **options)
-    return [
-        Markup(svg.document(opened.chart(room._replace(is_still=True)))) for room in (WIDE, NARROW)
-    ]
+    return {view: picture(comparison, view, **options) for view, options in views.items()}
