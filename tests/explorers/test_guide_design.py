@@ -170,6 +170,12 @@ def test_a_pairing_waits_while_it_cannot_apply(start, answer, why):
     assert person.guide.value.names == ("before", "after")
 
 
+def test_a_second_answer_alone_is_never_paired_with_a_guess_on_another_scale(start):
+    assert start(visits(), paired="after").guide.value.names == ("before", "after")
+    person = start(visits().drop(columns="before"), paired="after")
+    assert not isinstance(person.guide.value, ov.Paired) and "is not paired" in person.remarks
+
+
 def test_a_file_with_no_groups_points_to_pairing(start):
     person = start(visits()[["before", "after"]])
     assert "Paired with" in person.reads("text")

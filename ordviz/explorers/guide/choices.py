@@ -80,7 +80,7 @@ class Choices:
         first = None
         if columns.get("paired") is not None:
             # To pair a column with the answer makes that a choice, even if it was a guess.
-            first = columns.get("answer", self.picking(**columns | {"paired": None}).columns.answer)
+            first = self.picking(**columns | {"paired": None})._first_for(columns["paired"])
             columns |= {} if first is None else {"answer": first}
         new = [
             Pick(role, column, self.origin.columns, first if role == "paired" else None)
@@ -198,6 +198,13 @@ class Choices:
             f"# From your DataFrame, here called survey:\n{recipe}\n"
             f"# Or from its counts alone:\ncomparison = {shown.to_code()}\n"
         )
+
+    def _first_for(self, second: Any) -> Any:
+        """The answer that was chosen; or else a guess, but only one on the scale of `second`."""
+        answer, partners = self.columns.answer, self.origin.guesses.on_the_scale_of(second)
+        if "answer" in self.picked or answer in partners:
+            return answer
+        return partners[0] if len(partners) == 1 else None
 
     def _ordering(self) -> dict[str, Any]:
         arrangement = self.arrangement
