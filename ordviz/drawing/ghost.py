@@ -1,6 +1,7 @@
 """Drawing a pinned state as dashed outlines over the present one."""
 
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -36,12 +37,15 @@ def _shows_data(mark: Shape) -> bool:
 
 
 def _outline(panel: Panel, mark: Line | Area | Bar | Dots, moves: np.ndarray) -> None:
+    x: Any
+    y: Any
     if isinstance(mark, Bar):
-        x = np.array([mark.x0, mark.x0, mark.x1, mark.x1, mark.x0])
-        y = np.array([mark.y0, mark.y1, mark.y1, mark.y0, mark.y0])
+        x = [mark.x0, mark.x0, mark.x1, mark.x1, mark.x0]
+        y = [mark.y0, mark.y1, mark.y1, mark.y0, mark.y0]
     else:
-        x, y = np.broadcast_arrays(np.atleast_1d(mark.x), np.atleast_1d(mark.y))
-    if len(moves):
+        x, y = mark.x, mark.y
+    if moves.any():
+        x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
         # Each point follows its own row; a point on the border between two goes with its mark.
         pulled = np.nan_to_num(y + 1e-6 * np.sign(np.median(np.nan_to_num(y)) - y)) if y.size else y
         y = y + moves[np.clip(np.round(pulled), 0, len(moves) - 1).astype(int)]

@@ -55,7 +55,8 @@ def check_view(model, name, **options):
     with closing(ov.explore(model, name, **options)) as explorer:
         explorer.pin()
         for key in sliders:
-            explorer.controls[key].value += 1
+            control = explorer.shown.controls[key]
+            explorer.move(key, control.at(min(control.position + 1, control.limits[1])))
             assert not explorer.error
         for room in ROOMS[:3]:
             assert_tidy(explorer.shown.chart(room), labels)

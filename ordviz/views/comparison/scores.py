@@ -148,7 +148,7 @@ class Scores(Listing[ScoresOptions]):
         figures = self.figures
         if len(figures) <= 2:
             return ""
-        own, usual = (figures.shares @ x for x in (self.scores, self.comparison.tally.scores))
+        own, usual = figures.shares @ self.scores, figures["mean_score"]
         if moved := np.count_nonzero(ranks(own) != ranks(usual)):
             return f"{moved:,} of all {len(figures):,} groups rank otherwise with {self._usual}."
         return f"All {len(figures):,} groups rank by mean score as they do with {self._usual}."
