@@ -14,12 +14,13 @@ from ordviz.models.scenario import Scenario
 from ordviz.views.checks import Pair, Window
 
 if TYPE_CHECKING:
+    from ordviz.models.battery.model import Battery
     from ordviz.models.comparison.model import Comparison
     from ordviz.models.paired import Paired
     from ordviz.models.regression.model import Regression
     from ordviz.models.regression.stated import StatedRegression
 
-Model: TypeAlias = "Scenario | Comparison | Paired | Regression | StatedRegression"
+Model: TypeAlias = "Scenario | Comparison | Battery | Paired | Regression | StatedRegression"
 NOTHING: FrozenMapping[Any] = FrozenMapping({})
 
 
@@ -28,6 +29,7 @@ class Edits:
     """What has been changed by hand in a scenario. None or no entry leaves a part as it starts."""
 
     start: Scenario | None = None  # a preset or a given copy, in place of the data's own
+    anchor: Hashable = None  # the group whose own answers place the thresholds
     means: FrozenMapping[float] = NOTHING  # by group
     sds: FrozenMapping[float] = NOTHING
     answers: int | None = None
