@@ -1,6 +1,6 @@
 """What the views of a regression share: which predictor, where the others are held, colours."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, chain
 from typing import Any, ClassVar
@@ -9,19 +9,23 @@ import numpy as np
 
 from ordviz.core.arrays import Floats
 from ordviz.data.formulas.predictors import find_predictor
-from ordviz.drawing.text import tell_apart
+from ordviz.drawing.chart import Box, Chart
+from ordviz.drawing.layout import Heights, Part
+from ordviz.drawing.text import tell_apart, wrap
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models.estimates import percent
 from ordviz.models.regression.model import Regression
 from ordviz.views.colors import answer_palette
 from ordviz.views.controls import Choice, Control, Slider, by_label
-from ordviz.views.regression.levels import track_of
+from ordviz.views.regression.levels import head_count, track_of
 from ordviz.views.regression.track import Track
 from ordviz.views.scenario.controls import link_choice
 from ordviz.views.state import NOTHING, Model, State
 from ordviz.views.view import Options, View
 from ordviz.views.wording import and_list, quoted
+
+_CAUTIONS = "cautions"
 
 
 class Along(View[Options]):
@@ -41,8 +45,8 @@ class Along(View[Options]):
     @cached_property
     def predictor(self) -> Any:
         """As chosen; or else the first number, which has a line to show; or the first of all."""
-        found = self.model.predictors
-        usual = min(found, key=lambda name: found[name].levels is not None, default=None)
+        found, nominal = self.model.predictors, nominal_predictors(self.model)
+        usual = min(found, key=lambda x: (x in nominal, found[x].levels is not None), default=None)
         return self.state.predictor or usual
 
     @property
@@ -64,6 +68,37 @@ class Along(View[Options]):
         parts = source.answer_parts
         colors = answer_palette(tuple(chain(*parts)))
         return [colors[start] for start in (0, *accumulate(map(len, parts[:-1])))]
+
+    @property
+    def misfit(self) -> str:
+        """A note, if the fit clearly misses the data along this predictor."""
+        return self.model.misfits.get(self.predictor, "") if self.is_fit else ""
+
+    @property
+    def scope(self) -> str:
+        """Whom the figures are for, if the fit has random intercepts."""
+        return self.model.scope if self.is_fit else ""
+
+    @cached_property
+    def visible(self) -> tuple[str, ...]:
+        """No choice of panels hides a caution."""
+        return (*super().visible, *[_CAUTIONS] * bool(self.misfit or self.scope))
+
+    def small_print(self, levels: Sequence[Any] = ()) -> str:
+        """It flags a misfit too, since on a phone the note may be on the next page."""
+        return head_count(self.model, self.predictor, levels) + "; poor fit" * bool(self.misfit)
+
+    def cautions(self) -> list[Part]:
+        text, color = f"{self.misfit} {self.scope}".strip(), "red" if self.misfit else "muted"
+
+        def heights(width: float) -> Heights:
+            height = 16.3 * min(len(wrap(text, width, 13)), 12)
+            return height, height
+
+        def draw(chart: Chart, box: Box) -> None:
+            chart.write(text, box, size=13, color=color)
+
+        return [Part(_CAUTIONS, "Take care", draw, heights, is_result=False)] if text else []
 
     def take(self, option: str, value: Any) -> State:
         if option == "predictor":
@@ -97,6 +132,11 @@ class Along(View[Options]):
             link_choice(self.model.link, partial(self.refitted, "link"), fold),
             Choice("level", "Level of the intervals", level, relevel, levels, fold=fold),
         ]
+
+
+def nominal_predictors(model: Any) -> Collection[str]:
+    """Those with thresholds of their own, along which there is no one line."""
+    return model.fitted.data.nominal_predictors if isinstance(model, Regression) else ()
 
 
 def value_menu(track: Track, *present: Any) -> dict[str, Any]:

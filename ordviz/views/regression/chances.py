@@ -10,7 +10,7 @@ from ordviz.drawing.chart import Panel
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Handle, Line, Text
 from ordviz.drawing.spacing import spread_out
 from ordviz.drawing.text import percent
-from ordviz.views.regression.curves import Drawn
+from ordviz.views.regression.curves import Drawn, Seen
 from ordviz.views.regression.frame import LINE
 from ordviz.views.regression.track import Track
 
@@ -45,6 +45,26 @@ def draw_chances(panel: Panel, track: Track, drawn: Drawn, bands: bool) -> None:
         panel.add(
             Line(own, y, "ink", thickness + 1.4, opacity=0.45, scaffold=True),
             Line(own, y, color, thickness, tip=str(drawn.labels[k])),
+        )
+
+
+def draw_seen(panel: Panel, track: Track, drawn: Drawn, seen: Seen, is_adjusted: bool) -> None:
+    """A diamond for each observed share.
+
+    Where the curves are not for the data's own mix of people, a raw share would be confounded. So
+    it stands as far from the curve as it is from what the fit gives those same people.
+    """
+    along, x = ([track.position(x) for x in own.values] for own in (drawn, seen))
+    for k, color in enumerate(drawn.colors):
+        y, own = seen.shares[:, k], np.add(x, _dodge(panel, track, drawn, k))
+        if is_adjusted:
+            y = np.clip(np.interp(x, along, drawn.shares[:, k]) + seen.gaps[:, k], 0, 1)
+        own -= is_dotted(track) * min(12 / panel.x_scale, 0.2)  # clear of the fitted dot
+        tip = f"Observed share of {drawn.labels[k]}{', adjusted' * is_adjusted}"
+        size = 4.2 if len(x) <= _MOST_WHISKERS else 2.2
+        panel.add(
+            Dots(own, y, "ink", size + 1.2, "diamond", opacity=0.7, scaffold=True),
+            Dots(own, y, color, size, "diamond", tip=tip, scaffold=True),
         )
 
 

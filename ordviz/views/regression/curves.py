@@ -117,20 +117,44 @@ def _merged_fit(model: Regression, span: Span) -> Regression:
     return model.merge(*model.categories[span[0] : span[1] + 1])
 
 
+class Seen(NamedTuple):
+    """Observed shares of shape (values, labels), and how far they lie above the fit's."""
+
+    values: list[Any]
+    shares: Floats
+    gaps: Floats
+
+
+@remembered
+def seen_shares(
+    model: Regression, name: str, cumulative: bool, span: Span | None, refit: bool
+) -> Seen:
+    """At each level, or in a few ranges of a number, for the answers as they are drawn."""
+    if span and refit:
+        return seen_shares(_merged_fit(model, span), name, cumulative, None, False)
+    table, count = model.observed(name), len(model.categories)
+    both = [Curves(table[x].to_numpy().reshape(-1, count)) for x in ("estimate", "fitted")]
+    both = [each.merged(*span) if span else each for each in both]
+    shares, fitted = ((each.at_least() if cumulative else each).shares for each in both)
+    return Seen(table.index.get_level_values(0)[::count].tolist(), shares, shares - fitted)
+
+
 def held_curve(model: Regression, track: Track, k: int) -> list[float]:
     """An answer's chance along a predictor, with the others at their typical values."""
     held = {name: found.typical for name, found in model.predictors.items() if name != track.name}
     return _curves(model, track, track.grid(), held, False)[0].shares[:, k].tolist()
 
 
-def ceiling(model: Any, span: Span | None, needed: float, is_still: bool) -> float:
-    """The top of the axis: high enough wherever the predictors are held, so that it stays put."""
+def ceiling(model: Any, span: Span | None, needed: float, above: float, is_still: bool) -> float:
+    """The top of the axis: high enough wherever the predictors are held, so that it stays put.
+
+    Observed shares may lie so far `above` the curves.
+    """
     highest = min(1.05 * needed, 1.0)
     if not is_still:
         highest = _highest(model, span) if isinstance(model, Regression) else 1.0
-    return next(
-        top for top in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0) if top + 1e-9 >= max(highest, needed)
-    )
+    highest = min(max(highest, needed) + above, 1.0)
+    return next(top for top in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0) if top + 1e-9 >= highest)
 
 
 @remembered

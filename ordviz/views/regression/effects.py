@@ -33,7 +33,7 @@ from ordviz.views.regression.along import Along, answer_name, most_changed, requ
 from ordviz.views.regression.curves import held_curve
 from ordviz.views.regression.forest import Forest, decimals_of, padded
 from ordviz.views.regression.frame import Heading, above_axis
-from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
+from ordviz.views.regression.levels import sizeable, too_few, track_of
 from ordviz.views.regression.track import Track, least_label_room, wrapped_apart
 from ordviz.views.regression.trends import corners
 from ordviz.views.scenario.changes import Figure, listed_changes
@@ -172,7 +172,7 @@ class Effects(Along[EffectsOptions]):
             part("coefficients", "Coefficients", draw, heights, is_result=is_alone),
             part("effects", "Average effects", self._draw, between(180, 260)),
         ]
-        return [row, listed_changes(self, self._figures)]
+        return [row, self.cautions(), listed_changes(self, self._figures)]
 
     def _figures(self, view: "Effects") -> list[Figure]:
         if "effects" not in self.visible:
@@ -194,7 +194,7 @@ class Effects(Along[EffectsOptions]):
         title = f"Average effect of {effect.change}"
         if not effect.change or text_width(title, 14, True) > box.width:
             title = f"Average effect {subject}"
-        area = Heading(title, head_count(model, self.predictor, effect.levels)).write(chart, box)
+        area = Heading(title, self.small_print(effect.levels)).write(chart, box)
         low = -chart.shared((self.unit, "loss"), -float(np.nanmin(effect.lower)))
         high = chart.shared((self.unit, "gain"), float(np.nanmax(effect.upper)))
         # Past each bar's interval there is room for its figure.

@@ -19,14 +19,16 @@ from ordviz.models.regression.shaped import Section, ShapedRegression
 from ordviz.models.regression.stated import StatedRegression
 from ordviz.views.checks import Window
 from ordviz.views.controls import MORE, Choice, Control, button
+from ordviz.views.memory import remembered
 from ordviz.views.regression.along import (
     answer_name,
     held_phrase,
+    nominal_predictors,
     or_higher,
     value_control,
 )
 from ordviz.views.regression.frame import Heading, Names, plot_part
-from ordviz.views.regression.levels import head_count, sizeable, too_few
+from ordviz.views.regression.levels import sizeable, too_few
 from ordviz.views.regression.line import (
     FIRST_THRESHOLD,
     FREE,
@@ -88,6 +90,15 @@ class Latent(LineView[LatentOptions]):
     shared = (*LineView.shared, "scenario")
     contextual = ("places",)
     panels = "line", "changes"
+
+    @classmethod
+    def suits(cls, model: Any) -> bool:
+        nominal = nominal_predictors(model)
+        return not nominal or len(nominal) < len(model.predictors)
+
+    @property
+    def scope(self) -> str:
+        return _typical_scope(self.model) if super().scope else ""
 
     @property
     def identification(self) -> str:
@@ -212,9 +223,9 @@ class Latent(LineView[LatentOptions]):
 
     def parts(self, room: Room) -> list[list[Part]]:
         controls = "slope", "intercept", "spread", "thresholds", "places", "at", "predictor"
-        heading = Heading(self.title, head_count(self.model))
+        heading = Heading(self.title, self.small_print())
         line = plot_part("line", room, heading, self._draw, controls)
-        return [[line], listed_changes(self, self._figures)]
+        return [[line], self.cautions(), listed_changes(self, self._figures)]
 
     def _figures(self, view: "Latent") -> list[Figure]:
         """A pin's line is read at the present curves, so that like is set against like."""
@@ -296,6 +307,12 @@ class Latent(LineView[LatentOptions]):
         if self.is_fit and self.edits == LineEdits():
             return self.refitted("link", link)
         return self.with_line(self.line.replace(link=link))
+
+
+@remembered
+def _typical_scope(model: Any) -> str:
+    """The line is a typical unit's, whichever unit the fit predicts for."""
+    return model.refit(unit="same").scope
 
 
 def _equation(section: Section, track: Track, window: Window) -> str:

@@ -23,10 +23,24 @@ from ordviz.views.regression.along import (
     require_predictors,
     value_control,
 )
-from ordviz.views.regression.chances import draw_chances, draw_readout, is_dotted, label_values
-from ordviz.views.regression.curves import MOST_ROWS, Drawn, ceiling, drawn_curves, merged_span
+from ordviz.views.regression.chances import (
+    draw_chances,
+    draw_readout,
+    draw_seen,
+    is_dotted,
+    label_values,
+)
+from ordviz.views.regression.curves import (
+    MOST_ROWS,
+    Drawn,
+    Seen,
+    ceiling,
+    drawn_curves,
+    merged_span,
+    seen_shares,
+)
 from ordviz.views.regression.frame import OVER_PLOT, Heading, Names, above_axis, plot_part
-from ordviz.views.regression.levels import head_count, sizeable, too_few
+from ordviz.views.regression.levels import sizeable, too_few
 from ordviz.views.regression.line import LineView
 from ordviz.views.regression.line_controls import cut_sliders, line_sliders
 from ordviz.views.regression.trends import change_sentence
@@ -45,17 +59,19 @@ class ProbabilitiesOptions:
     merge: Sequence[Any] | None = None  # adjacent answers to show as one
     refit: bool = False  # fit the merged answers afresh, which moves the other curves a little
     bands: bool | None = None
+    observed: bool | None = None  # mark the shares in the data
     place: Any = None  # where the curves are read off
 
     def __post_init__(self) -> None:
         one_of("others", self.others, ("typical", "average"))
-        for name in ("cumulative", "refit", "bands"):
+        for name in ("cumulative", "refit", "bands", "observed"):
             one_of(name, getattr(self, name) or False, (False, True))
 
 
 class Probabilities(LineView[ProbabilitiesOptions]):
     """The chance of each answer, or of that answer or a higher one, along one predictor. A fit
     has bands of uncertainty. Merge two answers, and the other curves stay where they were.
+    Diamonds mark the observed shares, adjusted for the other predictors if there are any.
     The panels are "chances" and, with a pin, "changes".
     """
 
@@ -76,6 +92,24 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         """By default not for many answers, whose bands turn to mud."""
         chosen = self.options.bands
         return len(self.model.categories) <= _FEW_CURVES if chosen is None else chosen
+
+    @property
+    def observed(self) -> bool:
+        """By default for a few answers, and wherever the fit misses the data."""
+        if self.options.observed is not None or not self.is_fit:
+            return bool(self.options.observed)
+        return len(self.model.categories) <= _FEW_CURVES or bool(self.misfit)
+
+    @property
+    def seen(self) -> Seen | None:
+        if not (self.is_fit and self.observed):
+            return None
+        chosen, span = self.options, merged_span(self.model, self.options.merge)
+        return seen_shares(self.model, self.predictor, chosen.cumulative, span, chosen.refit)
+
+    @property
+    def _is_adjusted(self) -> bool:
+        return len(self.model.predictors) > 1 or bool(self.scope)
 
     @property
     def place(self) -> Any:
@@ -181,9 +215,10 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         title = "Fitted chances" if self.is_fit else "Chances"
         if room.width >= NARROW_BELOW:
             title += " of each answer" + " or a higher one" * self.options.cumulative
-        heading = Heading(title, head_count(self.model))
+        key = f"◆ observed{', adjusted' * self._is_adjusted}; " if self.seen else ""
+        heading = Heading(title, key + self.small_print())
         chances = plot_part("chances", room, heading, self._draw, controls)
-        return [[chances], listed_changes(self, Probabilities._readout)]
+        return [[chances], self.cautions(), listed_changes(self, Probabilities._readout)]
 
     def _draw(self, chart: Chart, area: Box) -> None:
         drawn, track, cumulative = self.drawn, self.track, self.options.cumulative
@@ -191,10 +226,12 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         if cumulative and (chart.narrow or max(text_width(x, 13) for x in labels) > 130):
             labels = [f"≥ {label}" for label in drawn.labels]
         labels[-1] = drawn.labels[-1]
-        names, top = Names(labels, drawn.colors, area), 1.0
+        names, top, seen = Names(labels, drawn.colors, area), 1.0, self.seen
         if not cumulative:
             span, needed = merged_span(self.value, self.options.merge), float(drawn.upper.max())
-            top = chart.shared("chance", ceiling(self.value, span, needed, chart.room.is_still))
+            above = float(seen.gaps.max()) if seen else 0.0
+            top = ceiling(self.value, span, needed, above, chart.room.is_still)
+            top = chart.shared("chance", top)
         plot = names.rest.inset(left=58)
         pad = plot.width / len(track.levels) / 2 if track.levels else 0
         x = track.axis(plot.width, pad, pad, self.sizes(chart))
@@ -203,6 +240,8 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         y = number_axis(0, top, title, most=most, grid=True, label=percent_tick)
         panel, here = chart.panel(plot, x, y), drawn.values.index(self.place)
         draw_chances(panel, track, drawn, self.bands and self.is_fit)
+        if seen:
+            draw_seen(panel, track, drawn, seen, self._is_adjusted)
         draw_readout(panel, track, drawn, here, labels)
         # Many curves cross too often for more than the likeliest to be told apart.
         most = 14 if cumulative or len(labels) <= _FEW_CURVES else 1
@@ -229,6 +268,7 @@ class Probabilities(LineView[ProbabilitiesOptions]):
             *[others] * (len(self.model.predictors) > 1),
             Choice("refit", "After merging", *self.option("refit"), refits, fold=MORE),
             Choice("bands", "Intervals", *self.option("bands"), shown, fold=MORE),
+            Choice("observed", "Observed shares", *self.option("observed"), shown, fold=MORE),
             *self.fit_choices(MORE),
         ]
 

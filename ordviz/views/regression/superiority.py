@@ -21,7 +21,7 @@ from ordviz.views.controls import Choice, Control, by_label, swapped_in
 from ordviz.views.memory import remembered
 from ordviz.views.regression.along import Along, require_estimates, value_menu
 from ordviz.views.regression.frame import Heading, above_axis
-from ordviz.views.regression.levels import head_count, sizeable, too_few, track_of
+from ordviz.views.regression.levels import sizeable, too_few, track_of
 from ordviz.views.regression.track import Track
 from ordviz.views.scenario.changes import Figure, listed_changes
 from ordviz.views.scenario.controls import SIDES
@@ -135,7 +135,7 @@ class Superiority(Along[SuperiorityOptions]):
 
         controls = "pair", "method", "predictor", "link"
         methods = Part("methods", "By method and link", self._draw, heights, controls=controls)
-        return [[methods], listed_changes(self, Superiority._figures)]
+        return [[methods], self.cautions(), listed_changes(self, Superiority._figures)]
 
     def _figures(self) -> list[Figure]:
         wins = {name: float(self.table["estimate"][name, self.model.link]) for name in METHODS}
@@ -143,7 +143,7 @@ class Superiority(Along[SuperiorityOptions]):
 
     def _heading(self, width: float) -> Heading:
         title = " over ".join(self.track.write(x, min(width / 2 - 32, 200)) for x in self.pair)
-        return Heading(title, head_count(self.model, self.predictor, self.pair))
+        return Heading(title, self.small_print(self.pair))
 
     def _draw(self, chart: Chart, box: Box) -> None:
         area, table = self._heading(box.width).write(chart, box), self.table
