@@ -10,6 +10,7 @@ Heights = tuple[float, float]  # the least that will do, and what looks best
 GAP_ACROSS, GAP_DOWN = 22, 6
 _MOST_STRETCH = 1.7  # of the best height, for a page that has room to spare
 _SQUEEZE = 0.85  # of the best heights, to get one more line on a page
+_NEARLY = 1.2  # of the height, within which a picture is still worth fitting
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,8 @@ def place(chart: Chart, rows: Sequence[Sequence[Part]]) -> list[Placed]:
     height = None if room.height is None else room.height - chart.top - GAP_DOWN
     if height is not None and not room.is_tight:
         height += sum(line.best + GAP_DOWN for line in lines if line.parts[0].is_extra)
+        # What has to scroll in any case gains nothing by being squeezed.
+        height = height if sum(line.least for line in lines) < _NEARLY * height else None
     pages = _pages(lines, height) if room.is_paged and height is not None else [lines]
     stretch = {"none": 1.0, "some": _MOST_STRETCH, "all": float("inf")}[room.stretch]
     placed, top = [], chart.top

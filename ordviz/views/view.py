@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ordviz.checks import one_of
-from ordviz.drawing.chart import NARROW_BELOW, WIDE, Box, Chart, Room, Section
+from ordviz.drawing.chart import NARROW_BELOW, WIDE, Chart, Room
 from ordviz.drawing.ghost import add_ghost
 from ordviz.drawing.layout import Part, Placed, draw, place
 from ordviz.drawing.steps import without_noise
@@ -317,8 +317,6 @@ class View(Generic[Options]):
     def chart(self, room: Room = WIDE) -> Chart:
         """The picture, with any pin. Callers share it, so must not change it."""
         if room not in self._charts:
-            if type(self).parts is View.parts:  # UNPORTED
-                return self._unported(room)
             pinned = self.pinned
             self._charts[room] = self._over(pinned, room) if pinned else draw(*self._laid(room))
         return self._charts[room]
@@ -329,12 +327,6 @@ class View(Generic[Options]):
         picked = [[part for part in row if part.name in self.visible] for row in rows]
         # What was picked may have nothing to show for now, as a latent panel for sparse answers.
         return chart, place(chart, picked if any(picked) else rows)
-
-    def _unported(self, room: Room) -> Chart:  # UNPORTED
-        chart = self.draw(room)  # type: ignore[attr-defined]
-        box = Box(0, chart.top, chart.width, chart.height - chart.top)
-        chart.sections.append(Section("all", "", 0, box, True, (), chart.panels, chart.notes))
-        return chart
 
     def _over(self, pinned: Self, room: Room) -> Chart:
         """This view with the pinned one outlined on it: from its data, on the present axes."""

@@ -80,13 +80,16 @@ def models(shared_notebook):
     shared_notebook.command("application:toggle-left-area")
 
 
+def test_five_groups_fit_a_laptop_with_the_file_browser_open(notebook):
+    explorer = notebook.explore(f"{SETUP}\n{FIVE}")
+    pane = notebook.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    assert pane["width"] < 1100 and explorer.bounding_box()["height"] <= pane["height"]
+    assert not faults(explorer, 12)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_every_view_reads_in_every_room(notebook, models, name):
-    explorer = notebook.explore(CASES[name])
-    if name == "five":
-        pane = notebook.page.locator(".jp-WindowedPanel-outer").bounding_box()
-        assert explorer.bounding_box()["height"] <= pane["height"]
-    assert not faults_everywhere(explorer, name)
+    assert not faults_everywhere(notebook.explore(CASES[name]), name)
 
 
 @pytest.mark.parametrize("view", ["main", "skew"])

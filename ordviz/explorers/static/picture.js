@@ -67,10 +67,13 @@ class Picture {
     const { nodes, sections } = frame;
     const isOnPage = (/** @type {Section} */ section) => page === null || section.page === page;
     const isWhole = (/** @type {Section} */ { nodes: [, kept, end] }) => !isHiding || kept === end;
-    /** @type {Mark} */
-    const question = ["text", { x: "10", y: "24", style: "fill:var(--ordviz-ink);font-size:18px;font-weight:bold" }, WORDS.predict];
-    const header = isHiding ? [question] : nodes.slice(0, sections[0].nodes[0]);
-    const marks = sections.filter(isOnPage).flatMap(({ nodes: [start, kept, end] }) => nodes.slice(start, isHiding ? kept : end));
+    /** @type {(x: number, y: number, name: string, text: string) => Mark} */
+    const words = (x, y, name, text) => ["text", { x: `${x}`, y: `${y}`, class: `ordviz-${name}` }, text];
+    const header = isHiding ? [words(10, 24, "question", WORDS.predict)] : nodes.slice(0, sections[0].nodes[0]);
+    const marks = sections.filter(isOnPage).flatMap((section) => {
+      const [[start, kept, end], [left, top, width, height]] = [section.nodes, section.box];
+      return isWhole(section) ? nodes.slice(start, end) : [...nodes.slice(start, kept), words(left + width / 2, top + height / 2 + 14, "unknown", "?")];
+    });
     const grips = frame.handles.filter(({ section }) => isOnPage(sections[section]) && isWhole(sections[section]));
     [this.frame, this.shown] = [frame, { how, header, marks, grips }];
     patch(this.header, header, old.header);

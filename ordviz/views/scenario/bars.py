@@ -69,7 +69,7 @@ def bars_part(
         _draw_bars(chart, rows, scenario, shares, observed)
         rows.label(chart, [[size] for size in view.sizes] * sizes)
 
-    return Part(name, title, draw, heights, 240, 0.8, controls=("means", "sds", "thresholds"))
+    return Part(name, title, draw, heights, 230, 0.8, controls=("means", "sds", "thresholds"))
 
 
 def _answers_axis(scenario: Scenario, width: float) -> Axis:

@@ -31,7 +31,7 @@ def wins_part(
             below(chart, area.inset(top=_HEIGHT))
 
     height = TITLE_ROOM + _HEIGHT + room_below
-    return Part("wins", "Who wins", draw, between(height, height), 240, 0.8, controls=("pair",))
+    return Part("wins", "Who wins", draw, between(height, height), 230, 0.8, controls=("pair",))
 
 
 def _meters(chart: Chart, box: Box, scenario: Scenario, pair: Pair) -> None:

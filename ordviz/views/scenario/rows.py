@@ -167,7 +167,7 @@ def curves_part(
 
     heights = rows_heights(room, len(view.shown), TITLE_ROOM + above + 24, *row)
     controls = "means", "sds", "thresholds", "link", "categories", "presets", "groups"
-    return Part(name, title, draw, between(*heights), 350, is_result=False, controls=controls)
+    return Part(name, title, draw, between(*heights), 330, is_result=False, controls=controls)
 
 
 def curves_and_bars(view: WhatIf[Any], room: Room) -> list[Part]:

@@ -102,7 +102,7 @@ class Sampling(WhatIf[SamplingOptions]):
         return [
             [Part("intervals", "Intervals", pile, between(116, 210), controls=(*drawing, "scale"))],
             [
-                Part("errors", "Errors", errors, heights, 350, controls=drawing[::-1]),
+                Part("errors", "Errors", errors, heights, 330, controls=drawing[::-1]),
                 bars_part(self, room, title="True shares", observed=shares, row=_ROW, sizes=False),
             ],
             listed_changes(self, _figures),

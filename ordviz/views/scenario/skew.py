@@ -47,7 +47,7 @@ class Skew(WhatIf[NoOptions]):
 
     def parts(self, room: Room) -> list[list[Part]]:
         title = "The lead in the mean"
-        lead = Part("lead", title, self._draw_lead, between(130, 220), 350, controls=("skew",))
+        lead = Part("lead", title, self._draw_lead, between(130, 220), 330, controls=("skew",))
         curves, bars = (
             skewed_part(self, room, "curves"),
             bars_part(self, room, observed=self.observed),
