@@ -186,7 +186,7 @@ def test_a_spelling_that_fits_two_levels_is_refused():
         m.predict({"g": "bb"})
 
 
-@pytest.mark.parametrize("written", [Decimal, float, "{:.2f}".format, "{:g}".format], ids=str)
+@pytest.mark.parametrize("written", [Decimal, float, "{:.2f}".format, "{:g}".format])
 def test_numbers_of_any_type_are_numbers(written):
     rows = ROWS.assign(x=(4 * ROWS["x"]).round() / 4)
     typed = rows.assign(x=rows["x"].map(written).astype(object).mask(rows.index < 5, None))
