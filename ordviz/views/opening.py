@@ -46,7 +46,7 @@ def view_of(state: State) -> View[Any]:
     if chosen.suits(state.model):
         return chosen(state)
     view = _best(state.model)(state)
-    view.remark(f"“{chosen.title}” needs two groups with latent figures, so this view stands in.")
+    view.remark(f"“{chosen.title}” needs {chosen.needs}, so this view stands in.")
     return view
 
 

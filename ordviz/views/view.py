@@ -57,6 +57,7 @@ class View(Generic[Options]):
     panels: ClassVar[tuple[str, ...]] = ()
     selections: ClassVar[Mapping[str, tuple[str, ...]]] = NOTHING
     axis: ClassVar[str] = ""
+    needs: ClassVar[str] = "two groups with latent figures"  # what a model that `suits` it has
 
     def __init__(self, state: State) -> None:
         self.state = state
