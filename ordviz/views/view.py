@@ -19,7 +19,7 @@ from ordviz.views.checks import Window, frozen
 from ordviz.views.colors import answer_palette, chosen_colors
 from ordviz.views.controls import Choice, Control, Slider
 from ordviz.views.state import NOTHING, Model, Span, State
-from ordviz.views.wording import and_list
+from ordviz.views.wording import DESIGN_DROPPED, and_list
 
 Options = TypeVar("Options")
 
@@ -290,6 +290,8 @@ class View(Generic[Options]):
         if self.state.model is not data and (data.weighted or data.answer_name):
             weights = " They are people, so the weights are set aside." * data.weighted
             self.remark(f"These counts were typed in the poll, in place of the data’s.{weights}")
+        if self.state.model is not data and not data.design.is_independent:
+            self.remark(DESIGN_DROPPED)
         return list(self._remarks)
 
     @cached_property

@@ -9,6 +9,9 @@ from ordviz.drawing.text import decimals_for, number, shorten, tell_apart
 from ordviz.views.checks import Window
 
 YARDSTICK = f"US family incomes have about {INCOME_SKEWNESS:g}"
+DESIGN_DROPPED = (
+    "Typed counts have no clusters or strata, so their intervals treat answers as independent."
+)
 DETAIL_ROOM = 230  # pixels for an answer that is quoted in the small type under a headline
 
 

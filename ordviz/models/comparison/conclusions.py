@@ -5,7 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-TOO_FEW = "Too few people answered for a conclusion."
+from ordviz.data.design.wording import Design
+
+
+def too_few(design: Design) -> str:
+    """The headline in place of a conclusion about groups that are too small."""
+    return f"Too few {design.units}{' answered' * (design.unit == 'person')} for a conclusion."
 
 
 def leads(lower: ArrayLike, upper: ArrayLike) -> np.ndarray:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from ordviz.drawing.text import percent
 from ordviz.errors import DataError
 from ordviz.models import estimates
-from ordviz.models.comparison.conclusions import TOO_FEW, extrapolation_mark, lead_sentence, leads
+from ordviz.models.comparison.conclusions import extrapolation_mark, lead_sentence, leads, too_few
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 
@@ -90,7 +90,7 @@ class Findings:
 
     def headline(self) -> str:
         if self.too_small:
-            return TOO_FEW
+            return too_few(self.comparison.design)
         return _opened(lead_sentence(self.a, self.b, self.lead or "undecided"))
 
     def observed_sentence(self) -> str:

@@ -13,7 +13,7 @@ from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, tell_apart, text_width
 from ordviz.frozen import FrozenMapping
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.models.rescoring import signs_at_cuts
@@ -117,7 +117,8 @@ def _dominance_sentences(figures: GroupFigures, a: int, b: int) -> tuple[str, st
     ever_above, ever_below = signs_at_cuts(gaps)
     first, second = spoken(figures)[a], spoken(figures)[b]
     if not figures.is_judged[[a, b]].all():
-        return TOO_FEW, f"{first} and {second} would each need {FEWEST_TO_JUDGE} people or more."
+        least = figures.design.count(FEWEST_TO_JUDGE)
+        return too_few(figures.design), f"{first} and {second} would each need {least} or more."
     if ever_above and ever_below:
         answers = tell_apart(tuple(map(str, figures.categories)), DETAIL_ROOM)
         up, down = answers[gaps.argmax()], answers[gaps.argmin()]

@@ -3,11 +3,12 @@
 from collections.abc import Hashable
 
 from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.roll import Roll
 from ordviz.views.memory import remembered
 from ordviz.views.state import Model
 
 _figures = remembered(lambda comparison, groups: GroupFigures(comparison, groups))
-matches = remembered(GroupFigures.matching)
+matches = remembered(Roll.matching)
 
 
 def figures_of(comparison: Model, groups: tuple[Hashable, ...] | None = None) -> GroupFigures:

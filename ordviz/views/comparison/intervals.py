@@ -11,13 +11,13 @@ from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import decimals_for, number, text_width
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.checks import Window
 from ordviz.views.comparison.key import answer_codes
 from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import judged, set_aside, spoken, who
+from ordviz.views.comparison.people import judged, may_be_luck, on_only, set_aside, spoken, who
 from ordviz.views.comparison.row_list import RowList, roomy_ticks, shared_span
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
@@ -112,7 +112,9 @@ def latent_tip(figures: GroupFigures, at: int) -> str:
         number(figures[column][at], latent_decimals(figures) + 1)
         for column in ("mean", "mean_se", "sd", "sd_se", "latent_low", "latent_high")
     )
-    return f"{name}\nMean {mean} (SE {mean_se})\nSD {sd} (SE {sd_se})\nMiddle 95%: {low} to {high}"
+    has_errors = not np.isnan(figures["mean_se"][at])
+    mean, sd = (f"{x} (SE {se})" if has_errors else x for x, se in ((mean, mean_se), (sd, sd_se)))
+    return f"{name}\nMean {mean}\nSD {sd}\nMiddle 95%: {low} to {high}"
 
 
 def extremes(figures: GroupFigures, column: str) -> tuple[int, ...]:
@@ -126,12 +128,12 @@ def no_extremes(figures: GroupFigures) -> str:
     """The headline where there are not two such groups."""
     if figures.placed.sum() == 1 and figures.is_judged[at := int(figures.placed.argmax())]:
         return f"Only {spoken(figures)[at]} has latent figures."
-    return TOO_FEW
+    return too_few(figures.design)
 
 
 def latent_bars(chart: Chart, placed: Placed, title: str = "") -> RowList:
     """Bars cut into the answers' colours, with a diamond at the mean. Needs `BAND_ROOM` above."""
-    figures = placed.plan.figures
+    figures = placed.figures
     low, high = window = shared_span(chart, "latent", *_window(figures, placed.roster.rows))
     rows = RowList(chart, placed, partial(_axis, figures, window, title))
     for panel in rows.panels:
@@ -227,6 +229,11 @@ def latent_sentences(figures: GroupFigures, sort: str) -> tuple[str, str]:
     elif low.max() < high.min():
         shared = (number(end, latent_decimals(figures)) for end in (low.max(), high.min()))
         detail += f" All the bars overlap, from {next(shared)} to {next(shared)}."
+    is_lucky = may_be_luck(figures, ends[0], column)
     if np.count_nonzero(figures.placed & figures.is_judged) == 2:
-        return f"{first} has a {most.replace('est', 'er', 1)} than {last}.", detail
+        more = most.replace("est", "er", 1)
+        return f"{first} has a {more} than {last}{' in this sample' * is_lucky}.", detail
+    if is_lucky:
+        headline = f"{first} has the {most}, but {on_only(figures, ends[0])}."
+        return headline, f"That may be luck. {detail}"
     return f"{first} has the {most}, and {last} the {least}.", detail

@@ -10,7 +10,7 @@ from ordviz.drawing.marks import Bar, Text
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.text import number, tell_apart, text_width
 from ordviz.drawing.theme import text_color_on
-from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.roll import Roll
 from ordviz.models.scoring import answer_scores
 from ordviz.views.memory import remembered
 
@@ -19,7 +19,7 @@ _MOST_SWATCHES = 14
 
 
 @remembered
-def answer_codes(figures: GroupFigures) -> tuple[str, ...]:
+def answer_codes(figures: Roll) -> tuple[str, ...]:
     """What stands for each answer where its words do not fit: its score, so 0 to 10 stay that."""
     scores = answer_scores(figures.categories).tolist()
     return tuple(
@@ -33,7 +33,7 @@ def _is_number(answer: Hashable) -> bool:
 
 
 @remembered
-def _labels(figures: GroupFigures, width: float, is_numbered: bool) -> tuple[str, ...]:
+def _labels(figures: Roll, width: float, is_numbered: bool) -> tuple[str, ...]:
     labels = tell_apart(tuple(map(str, figures.categories)), width - 22 * is_numbered, 13)
     codes, places = answer_codes(figures), map(str, range(1, len(labels) + 1))
     # Only where the answers count up by themselves are their codes not 1 to K.
@@ -58,27 +58,27 @@ def _flowed(labels: tuple[str, ...], width: float) -> list[tuple[float, int]]:
     return places
 
 
-def _entries(figures: GroupFigures, width: float, is_numbered: bool) -> tuple[str, ...]:
+def _entries(figures: Roll, width: float, is_numbered: bool) -> tuple[str, ...]:
     return _labels(figures, min(width - 17, 200), is_numbered)
 
 
-def _whole_lines(figures: GroupFigures, width: float, is_numbered: bool) -> float:
+def _whole_lines(figures: Roll, width: float, is_numbered: bool) -> float:
     if len(figures.categories) > _MOST_SWATCHES:
         return math.inf
     return _flowed(_entries(figures, width, is_numbered), width)[-1][1] + 1
 
 
-def _is_plain(figures: GroupFigures) -> bool:
+def _is_plain(figures: Roll) -> bool:
     return answer_codes(figures) == tuple(map(str, figures.categories))
 
 
-def key_lines(figures: GroupFigures, width: float, is_numbered: bool) -> int:
+def key_lines(figures: Roll, width: float, is_numbered: bool) -> int:
     """The lines that a key would like. Numbers, and a great many answers, make do with one."""
     lines = _whole_lines(figures, width, is_numbered)
     return 1 if math.isinf(lines) or _is_plain(figures) else int(lines)
 
 
-def answer_key(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) -> None:
+def answer_key(chart: Chart, area: Box, figures: Roll, is_numbered: bool) -> None:
     """A swatch and a label for each answer or, if the area is too low, a strip with named ends."""
     if _whole_lines(figures, area.width, is_numbered) * KEY_LINE > area.height:
         _strip(chart, area, figures, is_numbered)
@@ -92,7 +92,7 @@ def answer_key(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool
         ]
 
 
-def _strip(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) -> None:
+def _strip(chart: Chart, area: Box, figures: Roll, is_numbered: bool) -> None:
     codes, y = answer_codes(figures), area.top + 8
     is_plain = _is_plain(figures)
     is_coded = is_numbered or is_plain
@@ -117,7 +117,7 @@ def _strip(chart: Chart, area: Box, figures: GroupFigures, is_numbered: bool) ->
 
 
 @remembered
-def answer_axis(figures: GroupFigures, width: float, lines: int) -> Axis:
+def answer_axis(figures: Roll, width: float, lines: int) -> Axis:
     """The answers at 0, 1, 2…: in words if those fit and differ, or else by their codes."""
     labels, codes = tuple(map(str, figures.categories)), answer_codes(figures)
     axis = category_axis(labels, width, lines=lines)

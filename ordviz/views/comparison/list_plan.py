@@ -10,6 +10,7 @@ from ordviz.core.arrays import Floats, Integers
 from ordviz.drawing.chart import TITLE_ROOM, Box, Chart, Room
 from ordviz.drawing.layout import Heights, Part, between
 from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.roll import Roll
 from ordviz.views.comparison.key import KEY_LINE, answer_key, key_lines
 from ordviz.views.comparison.people import left_out_note, sizes_down, sizes_note
 from ordviz.views.comparison.roster import (
@@ -41,6 +42,12 @@ class Placed(NamedTuple):
     pitch: float
     has_sizes: bool
 
+    @property
+    def figures(self) -> GroupFigures:
+        """Those of a list of a comparison's groups."""
+        assert isinstance(self.plan.figures, GroupFigures)
+        return self.plan.figures
+
 
 @dataclass(frozen=True, eq=False)
 class ListPlan:
@@ -65,7 +72,7 @@ class ListPlan:
     """
 
     room: Room
-    figures: GroupFigures
+    figures: Roll
     values: Floats
     search: str
     _: KW_ONLY
@@ -80,6 +87,7 @@ class ListPlan:
     corner: float = 0
     tall: float = 400
     most: int = MOST_ROWS
+    most_columns: int = 2
     is_plain: bool = False
     beside: str = ""
 
@@ -102,7 +110,8 @@ class ListPlan:
         room, most, least_width = self.room, MOST_IN_ONE_COLUMN, 460
         if room.is_tight and room.height:
             most, least_width = min(max((room.height - 200) // _THINNEST, _FEW), most), 600
-        return 2 if len(self.order) > most and width >= least_width and not self.is_plain else 1
+        is_split = len(self.order) > most and width >= least_width and not self.is_plain
+        return self.most_columns if is_split else 1
 
     def _slots(self, width: float) -> int:
         return math.ceil(rows_wanted(len(self.order), self.most) / self.columns(width))

@@ -8,6 +8,7 @@ from ordviz.errors import DataError
 from ordviz.models.comparison.examples import crossing_pair
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
+from ordviz.models.roll import Roll
 from ordviz.views.checks import Pair, named_groups, two_groups
 from ordviz.views.comparison.figures import figures_of
 from ordviz.views.controls import Choice, Control, TextBox
@@ -23,7 +24,36 @@ _crossing_pair = remembered(crossing_pair)
 _everyone = remembered(lambda figures: frozenset(figures.groups))
 
 
-class Listing(View[Options]):
+class Searched(View[Options]):
+    """A view of groups that can be found by name."""
+
+    shared: ClassVar[tuple[str, ...]] = ("search",)
+
+    @property
+    def figures(self) -> Roll:
+        raise NotImplementedError
+
+    @property
+    def search(self) -> str:
+        return self.state.search
+
+    def take(self, option: str, value: Any) -> State:
+        if not isinstance(value, str | int):
+            example = self.figures.names[0]
+            raise DataError(f"search must be text, such as {example!r}, not {value!r}.")
+        return self.state.but(search=str(value))
+
+    def search_box(self) -> list[Control]:
+        if len(self.figures) < _FEWEST_TO_SEARCH and not self.search:
+            return []
+        search, hint = self.search, "Names, with commas between"
+        return [TextBox("search", "Find groups", search, self._searching, placeholder=hint)]
+
+    def _searching(self, text: str) -> State:
+        return self.state.but(search=text)
+
+
+class Listing(Searched[Options]):
     """A view of a comparison's groups: of all, or of those that `groups=` has listed."""
 
     shared: ClassVar[tuple[str, ...]] = ("groups", "search")
@@ -49,10 +79,6 @@ class Listing(View[Options]):
     @property
     def groups(self) -> list[Hashable] | None:
         return self.state.listed and list(self.figures.groups)  # type: ignore[return-value]
-
-    @property
-    def search(self) -> str:
-        return self.state.search
 
     def present(self, wanted: tuple[Hashable, ...], usual: tuple[Hashable, ...]) -> tuple[Any, ...]:
         """The wanted groups, with stand-ins for any that are not on the list."""
@@ -82,11 +108,9 @@ class Listing(View[Options]):
         return {at: hues[self.figures.groups[at]] for at in (a, b)}
 
     def take(self, option: str, value: Any) -> State:
-        whole = figures_of(self.comparison)
         if option == "search":
-            if not isinstance(value, str | int):
-                raise DataError(f"search must be text, such as {whole.names[0]!r}, not {value!r}.")
-            return self.state.but(search=str(value))
+            return super().take(option, value)
+        whole = figures_of(self.comparison)
         if option == "reference":
             return self.state.but(reference=whole.groups[whole.position(value)])
         if option == "pair":
@@ -96,15 +120,6 @@ class Listing(View[Options]):
         if len(listed) < 2 - ("reference" in self.shared):
             raise DataError(f"groups must name two or more groups, not {value!r}.")
         return self.state.but(listed=listed)
-
-    def search_box(self) -> list[Control]:
-        if len(self.figures) < _FEWEST_TO_SEARCH and not self.search:
-            return []
-        search, hint = self.search, "Names, with commas between"
-        return [TextBox("search", "Find groups", search, self._searching, placeholder=hint)]
-
-    def _searching(self, text: str) -> State:
-        return self.state.but(search=text)
 
     def pair_controls(self) -> list[Control]:
         groups = self.figures.groups

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ordviz.drawing.layout import GAP_ACROSS, Heights, Part
 from ordviz.drawing.marks import Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, text_width
 from ordviz.models import estimates
-from ordviz.models.comparison.conclusions import TOO_FEW, leads
+from ordviz.models.comparison.conclusions import leads, too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
@@ -32,7 +33,7 @@ from ordviz.views.comparison.versus import verdict_sentence, versus_table
 from ordviz.views.controls import Control, TextBox, button
 from ordviz.views.memory import remembered
 from ordviz.views.view import NoOptions
-from ordviz.views.wording import percent_tick
+from ordviz.views.wording import DESIGN_DROPPED, percent_tick
 
 _LEAST_LIST_WIDTH = 280
 _AROUND_WINS = TITLE_ROOM + TICK_ROOM
@@ -116,7 +117,7 @@ class Poll(Listing[NoOptions]):
         control = "pair-0" if len(figures) > 2 else ""
         answers = (latent_plan if is_beside else plan).part(
             "answers",
-            "People giving each answer",
+            "People giving each answer" if figures.design.unit == "person" else "Counts of answers",
             partial(stacked_bars, control=control, as_counts=True),
             weight=3,
             is_result=False,
@@ -132,6 +133,8 @@ class Poll(Listing[NoOptions]):
     @property
     def _notes(self) -> list[str]:
         notes = [_FALLBACK] if self._fit is not self.comparison else []
+        data: Any = self.state.data
+        notes = [DESIGN_DROPPED] * (not data.design.is_independent) + notes
         return notes + [note for note in self._fit.notes if note.kind != "saturated"]
 
     def _wins_part(self) -> Part:
@@ -200,7 +203,8 @@ def _win_probabilities(chart: Chart, area: Box, wins: dict[str, WinProbability])
 def _sentences(figures: GroupFigures, a: int, b: int, win: WinProbability) -> tuple[str, str]:
     ahead, behind = spoken(figures)[a], spoken(figures)[b]
     if not figures.is_judged[[a, b]].all():
-        return TOO_FEW, f"{ahead} and {behind} would each need {FEWEST_TO_JUDGE} people or more."
+        least = figures.design.count(FEWEST_TO_JUDGE)
+        return too_few(figures.design), f"{ahead} and {behind} would each need {least} or more."
     ever_above, ever_below = signs_at_cuts(figures.above[a] - figures.above[b])
     chance = percent(win.estimate)
     headline = f"A random answer from {ahead} beats one from {behind} {chance} of the time."

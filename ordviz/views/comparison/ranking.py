@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,19 +11,20 @@ from ordviz.checks import above_zero, number_within
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.effects.skew import INCOME_SKEWNESS
 from ordviz.drawing.annotations import symbol_key
-from ordviz.drawing.chart import Axis, Box, Chart, Room, number_axis
+from ordviz.drawing.chart import Box, Chart, Room
 from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Bar, Dots, Text
 from ordviz.drawing.steps import round_step, step_above
 from ordviz.drawing.text import number, text_width
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.league import League, Standings, league_of
 from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import spoken, who
-from ordviz.views.comparison.roster import MOST_ROWS, in_order, roster, rows_wanted
-from ordviz.views.comparison.row_list import RowList, roomy_ticks
+from ordviz.views.comparison.people import may_be_luck, spoken, who
+from ordviz.views.comparison.ranks import ordinal, rank_axis, rank_place
+from ordviz.views.comparison.roster import in_order, roster, rows_wanted
+from ordviz.views.comparison.row_list import RowList
 from ordviz.views.comparison.stacks import (
     NO_FIGURES,
     answers_instead,
@@ -141,11 +142,11 @@ class Ranking(Listing[RankingOptions]):
         now, means, best, worst, *_ = self._standing
         count = int(chart.shared("ranks", len(now)))
         _key(chart, placed.area)
-        rows = RowList(chart, placed, partial(_rank_axis, count))
+        rows = RowList(chart, placed, partial(rank_axis, count))
         rows.rule()
         half, radius = 0.3 if rows.pitch < 30 else 10 / rows.pitch, min(rows.pitch / 4.5, 6)
         standings = np.column_stack([now, league.unskewed, best, worst])
-        xs = _along(standings + np.array([0, 0, -0.4, 0.4]), count)
+        xs = rank_place(standings + np.array([0, 0, -0.4, 0.4]), count)
         dots: dict[int, list[list[float]]] = {id(panel): [] for panel in rows.panels}
         for row in rows:
             if not figures.placed[row.group]:
@@ -156,7 +157,7 @@ class Ranking(Listing[RankingOptions]):
             span = Bar(x[2], x[3], row.y - half, row.y + half, "blue", opacity=0.4, scaffold=True)
             row.panel.add(span)
             dots[id(row.panel)].append([row.y, *x[:2]])
-            rows.write_before(row, _ordinal(here))
+            rows.write_before(row, ordinal(here))
             move = f"▲{was - here:,}" if here < was else f"▼{here - was:,}" if here > was else ""
             rows.write_after(row, move, 4, "blue" if here < was else "red", "left")
             tip = (
@@ -192,32 +193,6 @@ def _rounded_up(limit: float) -> float:
     return step_above(limit, round_step(limit / 5))
 
 
-def _along(rank: Any, count: int) -> Floats:
-    """Where a rank lies on its axis. A long table shows only its ends, so those are stretched."""
-    return np.asarray(
-        rank if count <= MOST_ROWS else np.log((rank + 2) / (count + 3 - rank)), float
-    )
-
-
-@lru_cache(maxsize=32)
-def _rank_axis(count: int, width: float) -> Axis:
-    if count <= MOST_ROWS:
-        rounded = number_axis(1, count, most=int(np.clip(width / 32, 3, 11))).ticks
-        ranks = [
-            1,
-            *(int(at) for at, _ in rounded if at % 1 == 0 and (at - 1) * width > 20 * count),
-        ]
-    else:
-        powers = [10**power for power in range(1, 6) if 10**power < count / 4]
-        ranks = [1, count, int(round_step(count / 2)), *powers]
-    low, high = _along(np.array([0.5, count + 0.5]), count).tolist()
-    pad = 3 * (high - low) / width
-    wanted = [(float(_along(rank, count)), f"{rank:,}") for rank in ranks]
-    ticks = roomy_ticks(wanted, width / (high - low))
-    title = "Rank" if count <= MOST_ROWS else "Rank (ends stretched)"
-    return Axis(low - pad, high + pad, ticks, title, grid=True)
-
-
 def _key(chart: Chart, rows: Box) -> None:
     left, y = rows.left, rows.top - _KEY_ROOM + 8
     words = "ranks under plausible skews" if rows.width >= 360 else "plausible"
@@ -227,13 +202,6 @@ def _key(chart: Chart, rows: Box) -> None:
     ]
     symbols = {"now": Dots(0, 0), "no skew": Dots(0, 0, "muted", 3.4, hollow=True)}
     symbol_key(chart, left + text_width(words, 13) + 165, y, list(symbols.items()))
-
-
-def _ordinal(rank: int) -> str:
-    suffix = (
-        "th" if rank % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    )
-    return f"{rank:,}{suffix}"
 
 
 def _places(figures: GroupFigures) -> Integers:
@@ -249,15 +217,17 @@ def _reach(
         f"typical spread a skewness within ±{plausible:g}; {YARDSTICK}."
     )
     if example is None or np.count_nonzero(figures.placed & figures.is_judged) < 2:
-        return TOO_FEW, detail
+        return too_few(figures.design), detail
     name, place = spoken(figures)[example], _places(figures)[example]
     best, worst = int(league.best[place]), int(league.worst[place])
     if best == worst:
         whom = "any group's rank" if (league.best == league.worst).all() else f"the rank of {name}"
-        return f"No plausible skew changes {whom}.", detail
+        is_lucky = may_be_luck(figures, int(np.nanargmax(figures["mean"])), "mean")
+        is_lucky = is_lucky or may_be_luck(figures, example)
+        return f"No plausible skew changes {whom}{', but chance might' * is_lucky}.", detail
     if worst == best + 1:
-        return f"Skew alone can rank {name} {_ordinal(best)} or {_ordinal(worst)}.", detail
-    ends = f"as high as {_ordinal(best)} or as low as {_ordinal(worst)}"
+        return f"Skew alone can rank {name} {ordinal(best)} or {ordinal(worst)}.", detail
+    ends = f"as high as {ordinal(best)} or as low as {ordinal(worst)}"
     return f"Skew alone can rank {name} {ends}.", detail
 
 
@@ -273,7 +243,7 @@ def _moves(
     if not (moved := np.count_nonzero(gains)):
         return "This skew leaves every group's rank as it was.", detail
     if example is not None and gains[mover := _places(figures)[example]]:
-        was, is_now = _ordinal(int(league.unskewed[mover])), _ordinal(int(now[mover]))
+        was, is_now = ordinal(int(league.unskewed[mover])), ordinal(int(now[mover]))
         verb = "rises" if gains[mover] > 0 else "falls"
         detail = f"{spoken(figures)[example]} {verb} from {was} to {is_now}. {detail}"
     change = "changes" if moved == 1 else "change"

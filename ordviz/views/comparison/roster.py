@@ -7,7 +7,7 @@ import numpy as np
 
 from ordviz.core.arrays import Floats, Integers
 from ordviz.drawing.text import shorten
-from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.roll import Roll
 from ordviz.views.comparison.figures import matches
 
 MOST_ROWS = 60
@@ -20,7 +20,7 @@ class Roster(NamedTuple):
     gaps: list[int]
 
 
-def in_order(figures: GroupFigures, key: Floats, search: str) -> Integers:
+def in_order(figures: Roll, key: Floats, search: str) -> Integers:
     """The groups that a search finds, or all if it finds none: highest `key` first, NaN last."""
     order, found = np.argsort(-key, kind="stable"), matches(figures, search)
     return order[found[order]] if found.any() else order
@@ -44,7 +44,7 @@ def roster(order: Integers, key: Floats, most: int, keep: Sequence[int] = ()) ->
     return Roster(order[places].tolist(), np.flatnonzero(skips).tolist())
 
 
-def search_note(figures: GroupFigures, search: str) -> str:
+def search_note(figures: Roll, search: str) -> str:
     term, found = shorten(search, 110, 13), int(matches(figures, search).sum())
     if found:
         return f"“{term}” finds {found:,} of the {len(figures):,} groups."

@@ -9,7 +9,7 @@ import numpy as np
 from ordviz.drawing.chart import Axis, Box, Chart, Panel
 from ordviz.drawing.marks import Align, Bar, Line, Text
 from ordviz.drawing.text import shorten, text_width, wrap
-from ordviz.models.comparison.figures import GroupFigures
+from ordviz.models.roll import Roll
 from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.list_plan import COLUMN_GAP, Placed
 from ordviz.views.comparison.people import short_names, size_labels, widest_name
@@ -25,9 +25,7 @@ class Row(NamedTuple):
     group: int  # its position in the figures
 
 
-def name_lines(
-    figures: GroupFigures, at: int, width: float, size: float, pitch: float
-) -> Sequence[str]:
+def name_lines(figures: Roll, at: int, width: float, size: float, pitch: float) -> Sequence[str]:
     """A group's whole name, wrapped if its row is tall enough; or else cut so that it differs."""
     name = figures.names[at]
     if pitch >= 2 * size + 2:

@@ -13,7 +13,14 @@ from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.intervals import extremes, latent_decimals, latent_tip, no_extremes
 from ordviz.views.comparison.list_plan import AXIS_ROOM
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import left_out_note, set_aside, sizes_note, spoken
+from ordviz.views.comparison.people import (
+    left_out_note,
+    may_be_luck,
+    on_only,
+    set_aside,
+    sizes_note,
+    spoken,
+)
 from ordviz.views.comparison.roster import search_note
 from ordviz.views.comparison.scatter import FEW, fitted_axis, named_points, scatter_panel, span_of
 from ordviz.views.comparison.small_print import write_notes
@@ -111,4 +118,5 @@ def _sentences(figures: GroupFigures) -> tuple[str, str]:
     correlation = figures.correlations(("mean", "sd"), "pearson")[0, 1]
     if figures.placed.sum() >= 5 and not np.isnan(correlation):
         detail += f" Across groups, mean and SD correlate at {number(correlation)}."
-    return f"{first} is {times} times as spread out as {last}.", set_aside(figures) + detail
+    doubt = f", {on_only(figures, wide)}" * may_be_luck(figures, wide, "sd")
+    return f"{first} is {times} times as spread out as {last}{doubt}.", set_aside(figures) + detail

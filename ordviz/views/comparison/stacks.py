@@ -9,12 +9,12 @@ from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, text_width
 from ordviz.drawing.theme import text_color_on
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.model import Comparison
 from ordviz.views.comparison.list_plan import TICK_ROOM, ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
-from ordviz.views.comparison.people import judged, set_aside, spoken, who
+from ordviz.views.comparison.people import judged, may_be_luck, on_only, set_aside, spoken, who
 from ordviz.views.comparison.row_list import RowList, roomy_ticks, shared_span
 from ordviz.views.memory import remembered
 from ordviz.views.wording import percent_tick, quoted
@@ -24,7 +24,7 @@ NO_FIGURES = "no latent figures"
 
 def stacked_bars(chart: Chart, placed: Placed, control: str = "", as_counts: bool = False) -> None:
     """Bars that meet at the middle of the scale. A click on one sets `control` to its group."""
-    figures, shown = placed.plan.figures, placed.roster.rows
+    figures, shown = placed.figures, placed.roster.rows
     count = len(figures.categories)
     lower_half = np.clip(count / 2 - np.arange(count), 0, 1)
     starts = -figures.shares @ lower_half
@@ -70,11 +70,13 @@ def stacks_sentences(figures: GroupFigures) -> tuple[str, str]:
     top, label = figures["top_share"], quoted(figures.categories[-1])
     detail = "Bars meet at the middle of the scale: lower answers go left, higher ones right."
     if not (ends := top_sharers(figures)):
-        return TOO_FEW, detail
+        return too_few(figures.design), detail
     detail = set_aside(figures) + detail
     if top[ends[0]] == top[ends[1]]:
         return f"In every group, {percent(top[ends[0]])} answer {label}.", detail
     low, high = (f"{percent(top[at])} in {spoken(figures)[at]}" for at in ends)
+    if may_be_luck(figures, ends[1]):
+        high += f", {on_only(figures, ends[1])}"
     return f"{label} ranges from {low} to {high}.", detail
 
 

@@ -13,12 +13,12 @@ from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number
 from ordviz.errors import DataError
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.measures import MEASURES, SHARES, leading, table_part, written
-from ordviz.views.comparison.people import as_many_as_fit, set_aside, spoken
+from ordviz.views.comparison.people import as_many_as_fit, may_be_luck, on_only, set_aside, spoken
 from ordviz.views.comparison.scatter import fitted_axis, named_points, scatter_panel, span_of
 from ordviz.views.comparison.stacks import assumed_spread
 from ordviz.views.controls import Choice, Control
@@ -118,7 +118,7 @@ def _coefficient(value: float) -> str:
 
 def _leaders_sentence(figures: GroupFigures) -> str:
     if figures.is_judged.sum() < 2:
-        return TOO_FEW
+        return too_few(figures.design)
     firsts = {m: top for m in _LEVELS if (top := leading(figures, m)).any()}
     if not firsts:
         return "No summary of level tells the groups apart."
@@ -126,7 +126,10 @@ def _leaders_sentence(figures: GroupFigures) -> str:
     beaten = {m: ~top & ~np.isnan(figures[m]) for m, top in firsts.items()}
     one, *rest = firsts
     if (always := firsts[one] & ~np.any(list(beaten.values()), axis=0)).any():
-        return f"No summary of level puts any group above {spoken(figures)[int(always.argmax())]}."
+        name = spoken(figures)[at := int(always.argmax())]
+        if may_be_luck(figures, at, "mean"):
+            return f"No summary puts a group above {name}, but {on_only(figures, at)}."
+        return f"No summary of level puts any group above {name}."
     other = next(m for m in rest if beaten[m][firsts[one].argmax()])
     first, second = (spoken(figures)[int(firsts[m].argmax())] for m in (one, other))
     return f"{first} leads on {MEASURES[one]}, but {second} on {MEASURES[other]}."

@@ -14,7 +14,7 @@ from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.text import number, percent
 from ordviz.drawing.theme import VERDICT_COLORS
 from ordviz.models import estimates
-from ordviz.models.comparison.conclusions import TOO_FEW, extrapolation_mark, lead_sentence, leads
+from ordviz.models.comparison.conclusions import extrapolation_mark, lead_sentence, leads, too_few
 from ordviz.models.comparison.examples import middling_group
 from ordviz.models.comparison.model import Comparison
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
@@ -82,7 +82,7 @@ def versus_table(
 def verdict_sentence(table: Table, at: int) -> str:
     """The strict verdict on one row, with a mark if its end checks are extrapolated."""
     if (verdict := table["verdict"][at]) == NO_VERDICT:
-        return f"A verdict needs {FEWEST_TO_JUDGE} people or more in each group."
+        return f"A verdict needs groups of {FEWEST_TO_JUDGE} or more."
     ends = [end for end in ("low", "high") if table[f"{end}_end_extrapolated"][at]]
     return f"The strict verdict is “{verdict}”{extrapolation_mark(ends)}."
 
@@ -141,7 +141,8 @@ class Versus(Listing[VersusOptions]):
         reference, level = spoken(figures)[base], estimates.percent(self.comparison.level)
         others = np.flatnonzero((np.arange(len(figures)) != base) & (table["lead"] != NO_VERDICT))
         if not len(others):
-            return TOO_FEW, f"It needs two groups of {FEWEST_TO_JUDGE} people or more."
+            least = figures.design.count(FEWEST_TO_JUDGE)
+            return too_few(figures.design), f"It needs two groups of {least} or more."
         lacking = "No other group has" if figures.placed[base] else f"{reference} has no"
         verdict = "" if self._has_latent else f"{lacking} latent figures, so there is no verdict."
         if len(figures) == 2:
@@ -157,7 +158,7 @@ class Versus(Listing[VersusOptions]):
         small = len(figures) - 1 - len(others)
         counted = {
             "No clear lead": unclear,
-            "Too few people to say": f"{small:,}" if small else "none",
+            f"Too few {figures.design.units} to say": f"{small:,}" if small else "none",
         }
         rest = "".join(f"{words}: {n}. " for words, n in counted.items() if n != "none")
         verdicts = "Strict verdicts: {} higher, {} lower and {} undecided."

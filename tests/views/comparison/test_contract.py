@@ -46,7 +46,7 @@ def test_labels_show_as_typed(view):
 def test_a_comparison_opens_on_the_main_view_or_else_on_its_answers():
     assert open_view(example("base")).name == "main"
     assert open_view(example("apart")).name == "answers"
-    assert [view.name for view in ALL_VIEWS[:10]] == ["main", *VIEWS]
+    assert [view.name for view in ALL_VIEWS[:11]] == ["main", *VIEWS[:5], "league", *VIEWS[5:]]
 
 
 @pytest.mark.parametrize("view", LISTS)
