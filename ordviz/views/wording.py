@@ -1,7 +1,7 @@
 """How the views write groups, answers and latent figures."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from numbers import Real
 
 from ordviz.core.effects.skew import INCOME_SKEWNESS
@@ -63,6 +63,11 @@ def skewness_words(value: float) -> str:
     if not math.isfinite(value):
         return "with no bound"
     return f"of {number(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)}"
+
+
+def interval_words(lower: float, upper: float, write: Callable[[float], str]) -> str:
+    """Such as "2% to 9%". A group that lies in one cluster has no interval."""
+    return "no interval" if math.isnan(lower + upper) else f"{write(lower)} to {write(upper)}"
 
 
 def percent_tick(share: float) -> str:

@@ -14,7 +14,7 @@ from ordviz.models.battery.figures import ItemFigures, PairFigures
 from ordviz.models.battery.model import Battery
 from ordviz.models.battery.results import group_position, upper_shares
 from ordviz.models.battery.summary import default_pair
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.pages.html import render
 from ordviz.pages.report.caveats import survey_caveats
@@ -40,7 +40,7 @@ def battery_page(
     figures, by = ItemFigures(battery), f", by {battery.group_name}" * bool(battery.group_name)
     findings, pictures, others = _highs_and_lows(figures), {}, None
     if pair is None and reference is None and len(battery.groups) < 2:
-        headline, table = _overall(figures), battery.table()
+        headline, table = _overall(battery, figures), battery.table()
     else:
         pair = default_pair(battery, None, reference) if pair is None else pair
         pair = two_groups(pair, battery.groups)
@@ -77,9 +77,9 @@ def battery_page(
     return str(page)
 
 
-def _overall(figures: ItemFigures) -> str:
+def _overall(battery: Battery, figures: ItemFigures) -> str:
     if not (ends := figures.extremes()):
-        return TOO_FEW
+        return too_few(battery.design)
     span = " to ".join(dict.fromkeys(percent(figures.upper[at]) for at in ends[::-1]))
     return f"{span} answered {figures.upper_answers}{', by item' * (ends[0] != ends[1])}."
 
@@ -103,7 +103,7 @@ def _gaps(
     """The headline, and what stands behind it."""
     (a, b), count = pair, int(gaps.is_judged.sum())
     if not count:
-        return TOO_FEW, []
+        return too_few(battery.design), []
     if not gaps.clear:
         text = "Their differences could be chance. That does not show that the two are alike."
         return f"No item shows a clear gap between {a} and {b}.", [(text, [])]

@@ -15,7 +15,7 @@ from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Bar, Dots, Line, Text
 from ordviz.drawing.text import percent, shorten, tell_apart, text_width
 from ordviz.models.battery.model import Battery
-from ordviz.models.comparison.conclusions import TOO_FEW, lead_sentence
+from ordviz.models.comparison.conclusions import lead_sentence, too_few
 from ordviz.models.estimates import percent as level_percent
 from ordviz.models.paper import p_value
 from ordviz.views.battery.bars import HEADS, Bars, Row
@@ -79,7 +79,8 @@ class Gaps(Itemised[GapsOptions]):
         if (at := self.place_of(self.item)) is not None:
             return self._item_sentences(at, a, b)
         if not gaps.is_judged.any():
-            return TOO_FEW, f"{a} or {b} has only a handful of answers to each item."
+            why = f"{a} or {b} has only a handful of answers to each item."
+            return too_few(self.battery.design), why
         count = int(gaps.is_judged.sum())
         if not gaps.clear:
             return (
@@ -98,7 +99,8 @@ class Gaps(Itemised[GapsOptions]):
     def _item_sentences(self, at: int, a: str, b: str) -> tuple[str, str]:
         gaps = self.gaps
         if not gaps.is_judged[at]:
-            return TOO_FEW, f"{a} or {b} has at most a handful of answers to this item."
+            why = f"{a} or {b} has at most a handful of answers to this item."
+            return too_few(self.battery.design), why
         lead = ("higher" if gaps.win[at] > 0.5 else "lower") if gaps.is_clear[at] else "undecided"
         return (
             lead_sentence(a, b, lead),

@@ -13,7 +13,7 @@ from ordviz.drawing.chart import Box, Chart, Room
 from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Line
 from ordviz.drawing.text import percent, tell_apart
-from ordviz.models.comparison.conclusions import TOO_FEW
+from ordviz.models.comparison.conclusions import too_few
 from ordviz.views.battery.bars import HEADS, Bars, Row
 from ordviz.views.battery.itemised import MOST_GROUPS, Itemised
 from ordviz.views.battery.sheet import Sheet, label_width
@@ -55,7 +55,7 @@ class Items(Itemised[ItemsOptions]):
     def sentences(self) -> tuple[str, str]:
         figures = self.figures
         if not (ends := figures.extremes()):
-            return TOO_FEW, "Lower answers go left, and higher ones right."
+            return too_few(self.battery.design), "Lower answers go left, and higher ones right."
         most, least = (percent(figures.upper[at]) for at in ends)
         who = "Over all groups, " * (len(figures.groups) > 1)
         if most == least:

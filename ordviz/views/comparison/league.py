@@ -26,6 +26,7 @@ from ordviz.views.comparison.roster import MOST_ROWS, in_order
 from ordviz.views.comparison.row_list import RowList, shared_span
 from ordviz.views.controls import Control, Slider
 from ordviz.views.memory import remembered
+from ordviz.views.state import State
 
 _KEY_ROOM = 22
 _MOST_OF_MANY = 25  # rows of a list that is cut anyway, so that the slider stays in sight
@@ -67,7 +68,7 @@ class LeagueTable(Searched[Options]):
         return ""
 
     def _at(self, pooling: float) -> Standings:
-        return Standings(*(column[self.members] for column in self.league.at(pooling)))
+        return Standings._make(column[self.members] for column in self.league.at(pooling))
 
     @cached_property
     def _now(self) -> Standings:
@@ -91,9 +92,9 @@ class LeagueTable(Searched[Options]):
     def sentences(self) -> tuple[str, str]:
         pooling, now, alone, at = self.options.pooling, self._now, self._unpooled, self._faller
         how = {
-            0: "With no pooling, each stands on its own answers, and small ones crowd the ends.",
-            1: "Each is pulled towards the middle by the fitted amount, the small ones most.",
-        }.get(pooling, "Each is pulled part of the fitted way to the middle, the small ones most.")
+            0.0: "With no pooling, each group stands on its own answers, however few.",
+            1.0: "Groups are pulled towards the middle by the fitted amount, the small ones most.",
+        }.get(pooling, "Groups are pulled part of the way to the middle, small ones most.")
         fall = ""
         if self.league.sd and now.rank[at] > alone.rank[at] and self.figures.is_judged[at]:
             was, place = (ordinal(int(each.rank[at])) for each in (alone, now))
@@ -167,7 +168,7 @@ class LeagueTable(Searched[Options]):
         half, radius = 0.3 if rows.pitch < 30 else 10 / rows.pitch, min(rows.pitch / 4.5, 6)
         here, was, low, high = places[:, placed.roster.rows]
         rows.rule()
-        rows.heading("could be", plan.after)
+        rows.heading("ranks", plan.after)
         for row in rows:
             at, y = row.group, row.y
             panel.add(Bar(low[y], high[y], y - half, y + half, "blue", opacity=0.4))
@@ -195,13 +196,12 @@ class LeagueTable(Searched[Options]):
         return f"{who(self.figures, at)}\nNow: {told(self._now)}\nUnpooled: {told(self._unpooled)}"
 
     def offer(self) -> list[Control]:
-        aside = {0: "none", 1: "as fitted"}.get(self.options.pooling, "")
+        def pooled(amount: float) -> State:
+            return self.with_options(pooling=min(max(amount, 0.0), 1.0))
+
+        aside = {0.0: "none", 1.0: "as fitted"}.get(pooling := self.options.pooling, "")
         return [
-            Slider(
-                *("pooling", "Pooling", *self.option("pooling"), 0, 1, 0.05),
-                aside=aside,
-                between=(-1e-300, np.nextafter(1, 2)),
-            ),
+            Slider("pooling", "Pooling", pooling, pooled, 0, 1, 0.05, aside=aside),
             self.show_choice({"effects": "effects", "ranks": "ranks"}),
             *self.search_box(),
         ]
@@ -224,15 +224,15 @@ class GroupLeague(LeagueTable[LeagueOptions], Listing[LeagueOptions]):
     @classmethod
     def suits(cls, model: Any) -> bool:
         people = model.tally.people
-        has_variety = people.any(axis=0).sum() > 1 and people.sum() > len(people)
+        has_variety = (np.count_nonzero(people, axis=1) > 1).any()
         return len(people) >= _FEWEST_GROUPS and bool(has_variety) and not model.weighted
 
     @property
     def league(self) -> League:
         if not (self.suits(self.comparison) or self.comparison.weighted):
             raise DataError(
-                f"A league table needs {_FEWEST_GROUPS} groups or more, answers that vary, and "
-                'more than one answer in some group. Use view="answers".'
+                f"A league table needs {_FEWEST_GROUPS} groups or more, and answers that vary "
+                'within a group. Use view="answers".'
             )
         return _league_of(self.comparison)
 

@@ -97,7 +97,7 @@ def table_part(
 
 def _table(chart: Chart, placed: Placed, least: dict[str, float]) -> None:
     plan, listed, area, _, pitch, _ = placed
-    figures, spare = plan.figures, area.width - sum(least.values())
+    figures, spare = placed.figures, area.width - sum(least.values())
     size = 12 if spare < 220 else 13 if pitch < 30 else 15
     gutter = min(size * widest_name(figures) + 6, max(0.45 * spare, min(spare, 100)), 240)
     widths = np.array(list(least.values())) + (spare - gutter) / len(least)

@@ -33,7 +33,7 @@ from ordviz.views.comparison.versus import verdict_sentence, versus_table
 from ordviz.views.controls import Control, TextBox, button
 from ordviz.views.memory import remembered
 from ordviz.views.view import NoOptions
-from ordviz.views.wording import DESIGN_DROPPED, percent_tick
+from ordviz.views.wording import DESIGN_DROPPED, interval_words, percent_tick
 
 _LEAST_LIST_WIDTH = 280
 _AROUND_WINS = TITLE_ROOM + TICK_ROOM
@@ -181,7 +181,7 @@ def _win_probabilities(chart: Chart, area: Box, wins: dict[str, WinProbability])
         if math.isnan(win.estimate):
             panel.add(Text(0, row, NO_FIGURES, "muted", 13, "left", dx=4, halo=True))
             continue
-        ends = f"{number(win.lower, 4)} to {number(win.upper, 4)}"
+        ends = interval_words(win.lower, win.upper, partial(number, decimals=4))
         panel.add(
             Line([win.lower, win.upper], row, "ink", 3),
             Dots(win.estimate, row, "ink", 6),
@@ -196,7 +196,7 @@ def _win_probabilities(chart: Chart, area: Box, wins: dict[str, WinProbability])
             ),
         )
         if not chart.narrow:
-            ends = f"({percent(win.lower)} to {percent(win.upper)})"
+            ends = f"({interval_words(win.lower, win.upper, percent)})"
             panel.add(Text(1, row, ends, "muted", 13, "left", dx=62))
 
 

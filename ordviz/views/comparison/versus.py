@@ -27,7 +27,7 @@ from ordviz.views.comparison.stacks import NO_FIGURES, assumed_spread
 from ordviz.views.controls import Choice, Control, by_label
 from ordviz.views.memory import remembered
 from ordviz.views.state import State
-from ordviz.views.wording import percent_tick
+from ordviz.views.wording import interval_words, percent_tick
 
 SCALES = {
     "latent": ("estimate", "lower", "upper"),
@@ -192,7 +192,7 @@ class Versus(Listing[VersusOptions]):
     def _draw(self, chart: Chart, placed: Placed, is_roomy: bool) -> None:
         figures, table, base, scale = self.figures, self._table, self._base, self._scale
         estimate, lower, upper = (table[column] for column in SCALES[scale])
-        ends = [0.45, 0.55, *lower[placed.roster.rows], *upper[placed.roster.rows]]
+        ends = [0.45, 0.55, *np.ravel([x[placed.roster.rows] for x in (estimate, lower, upper)])]
         reach = max(np.nanmin(ends) - 0.03, 0), min(np.nanmax(ends) + 0.03, 1)
         window = shared_span(chart, scale, *reach)
         rows = RowList(chart, placed, partial(_axis, *window, scale))
@@ -273,9 +273,10 @@ def _is_extrapolated(table: Table, check: str, at: int) -> bool:
 def _tip(table: Table, at: int, pair: str) -> str:
     lines = [pair]
     for scale, columns in reversed(SCALES.items()):
-        estimate, lower, upper = (number(table[column][at], 4) for column in columns)
-        known = not np.isnan(table[columns[0]][at])
-        lines.append(f"{scale.capitalize()} {f'{estimate} ({lower} to {upper})' if known else '–'}")
+        estimate, lower, upper = (table[column][at] for column in columns)
+        ends = interval_words(lower, upper, partial(number, decimals=4))
+        told = "–" if np.isnan(estimate) else f"{number(estimate, 4)} ({ends})"
+        lines.append(f"{scale.capitalize()} {told}")
     checks = ", ".join(f"{name} {table[check][at]}" for check, name in _CHECKS.items())
     return "\n".join([*lines, verdict_sentence(table, at), f"Checks: {checks}"])
 

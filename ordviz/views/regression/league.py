@@ -20,7 +20,9 @@ _league_of = remembered(Regression.league)
 @remembered
 def _roll_of(model: Regression, factor: str) -> Roll:
     league = _league_of(model, factor)
-    return Roll(league.groups, factor, model.categories, model.design, {"n": league.n * 1.0})
+    return Roll(
+        league.groups, factor, model.categories, model.design, {"n": league.n.astype(float)}
+    )
 
 
 def _factors(model: Model) -> list[str]:

@@ -33,7 +33,7 @@ class Main(WhatIf[NoOptions]):
         areas = "Each answer’s share is the area under a curve between two thresholds."
         detail = means_sentence(self) if "skewed" in self.visible else areas
         if "wins" in self.visible:
-            return win_sentence(self.value, self.pair), detail
+            return win_sentence(self.value, self.pair, self.unit), detail
         return self._widest_gap(), detail
 
     def parts(self, room: Room) -> list[list[Part]]:

@@ -65,8 +65,9 @@ def _meters(chart: Chart, box: Box, scenario: Scenario, pair: Pair) -> None:
     chart.write(split, Box(box.left, box.top + 72, box.width, 18), size=13, color="muted")
 
 
-def win_sentence(scenario: Scenario, pair: Pair) -> str:
+def win_sentence(scenario: Scenario, pair: Pair, unit: str) -> str:
     """The latent win probability in plain words."""
     chance = percent(scenario.win_probability(*pair))
     first, second = called(pair, as_people=True)
-    return f"A random person from {first} is above one from {second} {chance} of the time."
+    unit = unit if unit == "person" else f"latent {unit}"
+    return f"A random {unit} from {first} is above one from {second} {chance} of the time."

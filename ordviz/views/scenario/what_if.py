@@ -191,6 +191,12 @@ class WhatIf(View[Options]):
     def coloured_groups(self) -> Sequence[Hashable]:
         return self.shown
 
+    @property
+    def unit(self) -> str:
+        """What each latent value belongs to: a person, unless the data count something else."""
+        model = self.state.model
+        return model.design.unit if isinstance(model, Comparison) else "person"
+
     def usual_hues(self) -> Sequence[str]:
         if self.is_made_up:  # made-up groups are named after the hues that are left
             own = hues_of(start := self.edits.start or self.unedited(), start.groups)

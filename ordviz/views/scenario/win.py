@@ -55,7 +55,7 @@ class Win(WhatIf[WinOptions]):
         return draw_pairs(self.value, self.pair, self.options.pairs, self.options.seed)
 
     def sentences(self) -> tuple[str, str]:
-        headline = win_sentence(self.value, self.pair)
+        headline = win_sentence(self.value, self.pair, self.unit)
         if not {"difference", "settling", "shortcuts"} & set(self.visible):
             first, second = called(self.pair, as_people=True)
             chance = percent(self.value.win_probability(*self.pair, "observed"))
@@ -121,7 +121,7 @@ class Win(WhatIf[WinOptions]):
     def _last_pair(self) -> str:
         _, values, answers = self.drawn
         if not len(values):
-            return "Draw a pair: one person at random from each group. Then draw a thousand."
+            return f"Draw a pair: one {self.unit} at random from each group. Then draw a thousand."
         (a, b), (x, y), (i, j) = called(self.pair), values[-1].tolist(), answers[-1].tolist()
         said = [quoted(answer) for answer in tell_apart(self.value.categories, 150)]
         seen = f"both answer {said[i]}, a tie" if i == j else f"they answer {said[i]} and {said[j]}"

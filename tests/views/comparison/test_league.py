@@ -1,5 +1,6 @@
 """The honest league table, and what other views may say of a small group that leads."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import ordviz as ov
 from ordviz.drawing.marks import Bar, Dots
 from ordviz.views.opening import open_view, view_of
-from tests.views.comparison.comparisons import chart_of, example, in_row, labelled, rows_of
+from tests.views.comparison.comparisons import VIEWS, chart_of, example, in_row, labelled, rows_of
 from tests.views.contract import TRICKY, assert_shows_as_typed, check_view
 from tests.views.geometry import PHONE, assert_tidy, marks, words
 
@@ -102,7 +103,8 @@ def test_what_has_no_league_is_refused_with_the_reason(model, options, message):
 
 def test_a_typed_amount_stays_on_the_slider_and_other_data_get_a_stand_in():
     view = open_view(lucky(), "league")
-    assert [view.controls["pooling"].accepted(x) for x in (-2, 0, 0.33, 1, 7)] == [0, 0, 0.33, 1, 1]
+    typed = (view_of(view.after(view.controls["pooling"], x)) for x in (-2, 0.33, 7))
+    assert [each.options.pooling for each in typed] == [0, 0.33, 1]
     assert "needs three groups" in view_of(view.state.but(data=example("base"))).remarks[0]
 
 
@@ -131,9 +133,7 @@ def clustered():
     return ov.compare(rows, "y", "g", cluster="id")
 
 
-@pytest.mark.parametrize(
-    "view", ["answers", "intervals", "spread", "versus", "ranking", "league", "summaries", "poll"]
-)
+@pytest.mark.parametrize("view", ["main", "skew", "league", *VIEWS])
 @pytest.mark.parametrize("pair", ["AC", "CD"])
 def test_repeated_answers_are_not_people_and_may_have_no_errors(view, pair):
     model, names = clustered(), open_view(clustered(), view).option_names()
@@ -144,7 +144,7 @@ def test_repeated_answers_are_not_people_and_may_have_no_errors(view, pair):
         assert_tidy(chart)
         drawn = [*chart.notes, *(mark for panel in chart.panels for mark in panel.marks)]
         said = " ".join([words(chart), *(getattr(mark, "tip", "") for mark in drawn)]).lower()
-        assert not [x for x in ("people", "person", "nan", "– to", "se –") if x in said], said
+        assert not re.search(r"people|person|\bnan\b|– to|se –", said)
 
 
 def test_the_poll_says_that_typed_counts_drop_the_clusters():
