@@ -28,7 +28,7 @@ def scenes():
     for name, code in MODELS.items():
         model = eval(code, {"ov": ov})
         for view in views_of(model).values():
-            if name == "scenario" or view not in shared:
+            if view.suits(model) and (name == "scenario" or view not in shared):
                 yield f"`{view.name}`, {name}", code, open_view(model, view.name)
 
 

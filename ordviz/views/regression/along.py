@@ -89,7 +89,8 @@ class Along(View[Options]):
         return head_count(self.model, self.predictor, levels) + "; poor fit" * bool(self.misfit)
 
     def cautions(self) -> list[Part]:
-        text, color = f"{self.misfit} {self.scope}".strip(), "red" if self.misfit else "muted"
+        scope = f"These figures hold {self.scope}." * bool(self.scope)
+        text, color = f"{self.misfit} {scope}".strip(), "red" if self.misfit else "muted"
 
         def heights(width: float) -> Heights:
             height = 16.3 * min(len(wrap(text, width, 13)), 12)

@@ -90,6 +90,7 @@ class Latent(LineView[LatentOptions]):
     shared = (*LineView.shared, "scenario")
     contextual = ("places",)
     panels = "line", "changes"
+    needs = "a predictor that is not nominal"
 
     @classmethod
     def suits(cls, model: Any) -> bool:

@@ -194,8 +194,8 @@ class WhatIf(View[Options]):
     @property
     def unit(self) -> str:
         """What each latent value belongs to: a person, unless the data count something else."""
-        model = self.state.model
-        return model.design.unit if isinstance(model, Comparison) else "person"
+        model: Any = self.state.model
+        return "person" if isinstance(model, Scenario) else model.design.unit
 
     def usual_hues(self) -> Sequence[str]:
         if self.is_made_up:  # made-up groups are named after the hues that are left

@@ -1,5 +1,6 @@
 """Observed shares beside the fitted ones, and the cautions under a regression's figures."""
 
+from contextlib import closing
 from functools import cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import ordviz as ov
 from ordviz.drawing.marks import Dots
-from ordviz.views.opening import open_view
+from ordviz.views.opening import open_view, views_of
 from tests.views.geometry import ROOMS, assert_tidy, marks, words
 
 VIEWS = ["latent", "probabilities", "effects", "superiority"]
@@ -67,3 +68,24 @@ def test_a_fit_with_random_intercepts_says_whom_it_is_for(view):
     assert scope and scope in words(opened.chart())
     for room in ROOMS:
         assert_tidy(opened.chart(room))
+
+
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("rating ~ (1 | judge)", {}),
+        ("rating ~ 1 + (1 | judge) + (1 | bottle)", {}),
+        ("rating ~ temp + (1 | judge)", {}),
+        ("rating ~ 1", {"nominal": "contact"}),
+        ("rating ~ temp", {"nominal": "contact"}),
+    ],
+)
+def test_a_mixed_or_nominal_fit_opens_and_each_view_on_its_menu_works(formula, options):
+    model = ov.fit(formula, ov.dataset("wine"), **options)
+    with closing(ov.explore(model)) as explorer:
+        assert not explorer.error
+        for name in (name for name, kind in views_of(model).items() if kind.suits(model)):
+            if name != explorer.shown.name:
+                explorer.move("view", name)
+            assert not explorer.error and explorer.shown.name == name
+            assert_tidy(explorer.shown.chart())
