@@ -13,6 +13,7 @@ from ordviz.drawing.text import percent, text_width
 from ordviz.errors import DataError
 from ordviz.frozen import FrozenMapping
 from ordviz.models import estimates
+from ordviz.views.checks import Window
 from ordviz.views.controls import MORE, Choice, Control
 from ordviz.views.regression.along import (
     answer_name,
@@ -148,6 +149,14 @@ class Probabilities(LineView[ProbabilitiesOptions]):
         """A fit has no sliders for its line, and so no window."""
         names = [name for name in self.option_names() if name != "window" or not self.is_fit]
         return {"window": None} | {name: self.setting(name) for name in names}
+
+    def usual_window(self) -> Window:
+        """A fit's curves need no latent line, and along a nominal predictor there is none."""
+        return (0, 1) if self.is_fit else super().usual_window()
+
+    @property
+    def steady(self) -> State:
+        return self.state if self.is_fit else super().steady
 
     def after(self, control: Control, value: Any) -> State:
         return control.set(value) if self.is_fit else super().after(control, value)

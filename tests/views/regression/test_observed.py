@@ -10,6 +10,7 @@ import pytest
 import ordviz as ov
 from ordviz.drawing.marks import Dots
 from ordviz.views.opening import open_view, views_of
+from tests.views.contract import check_view
 from tests.views.geometry import ROOMS, assert_tidy, marks, words
 
 VIEWS = ["latent", "probabilities", "effects", "superiority"]
@@ -89,3 +90,9 @@ def test_a_mixed_or_nominal_fit_opens_and_each_view_on_its_menu_works(formula, o
                 explorer.move("view", name)
             assert not explorer.error and explorer.shown.name == name
             assert_tidy(explorer.shown.chart())
+
+
+def test_a_nominal_predictors_curves_can_be_pinned_and_moved():
+    check_view(polarised(nominal="g"), "probabilities")
+    model = ov.fit("rating ~ temp", ov.dataset("wine"), nominal="contact")
+    check_view(model, "probabilities", predictor="contact")
