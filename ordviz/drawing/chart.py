@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from matplotlib.ticker import MaxNLocator
 
 from ordviz.drawing.marks import Align, Line, Mark, Text
-from ordviz.drawing.text import number, shorten, text_width, wrap, wrap_label, wrap_within
+from ordviz.drawing.text import number, shorten, text_width, wrap, wrap_within
 
 LEAST_SIZE = 12  # of any text; a lecture hall gets the whole chart larger
 LEAST_WIDTH = 260  # what JupyterLab leaves of a phone
@@ -114,25 +114,6 @@ def most_ticks(start: float, end: float, width: float, gap: float = 8) -> int:
     """How many ticks a horizontal `number_axis` can have, with ``gap`` pixels between labels."""
     longest = max(text_width(label, TICK_SIZE) for _, label in number_axis(start, end).ticks)
     return min(max(int(width / (longest + gap)), 2), 7)
-
-
-@lru_cache(maxsize=64, typed=True)
-def category_axis(labels: tuple[str, ...], width: float, title: str = "", lines: int = 2) -> Axis:
-    """A horizontal axis with one label under each of 0, 1, 2…, or numbers where none would fit."""
-    room = width / len(labels) - 2
-    wrapped = [wrap_label(label, room, lines, TICK_SIZE) for label in labels]
-    cut = any(text_width(word, TICK_SIZE) > room for label in labels for word in label.split())
-    is_short = max(map(len, labels)) <= len(str(len(labels)))  # such as 0 to 10
-    if cut and is_short:
-        wrapped = [(label,) for label in labels]
-    elif cut and room < 52:
-        wrapped = [(str(k + 1),) for k in range(len(labels))]
-        ends = (shorten(label, width / 2 - 50, TICK_SIZE) for label in (labels[0], labels[-1]))
-        title = f"1 = {next(ends)}, {len(labels)} = {next(ends)}"
-    # Where even the numbers would touch, some are left out.
-    stride = math.ceil((text_width(str(len(labels)), TICK_SIZE) + 1) / (room + 2)) if cut else 1
-    ticks = tuple((k, "\n".join(parts)) for k, parts in enumerate(wrapped))[::stride]
-    return Axis(-0.5, len(labels) - 0.5, ticks, title, line=False)
 
 
 @dataclass

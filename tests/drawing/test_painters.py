@@ -10,9 +10,10 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ordviz.drawing import svg
-from ordviz.drawing.chart import WIDE, Axis, Box, Chart, category_axis
+from ordviz.drawing.chart import WIDE, Axis, Box, Chart
 from ordviz.drawing.figure import paint
 from ordviz.drawing.ghost import add_ghost
+from ordviz.drawing.labels import answer_axis
 from ordviz.drawing.layout import Part, between, draw, place
 from ordviz.drawing.marks import Dots, Line
 from ordviz.drawing.spacing import spread_out
@@ -97,8 +98,20 @@ def test_labels_that_share_their_start_keep_what_tells_them_apart(width):
 
 
 def test_a_narrow_axis_keeps_the_numbers_of_a_scale_from_zero():
-    axis = category_axis(tuple(map(str, range(11))), 170)
+    axis = answer_axis(tuple(map(str, range(11))), 170)
     assert len(axis.ticks) >= 6 and all(str(at) == label for at, label in axis.ticks)
+
+
+@pytest.mark.parametrize("width", [120, 200, 330])
+def test_codes_on_an_axis_count_from_where_a_worded_scale_does(width):
+    axis = answer_axis(("Not at all likely", *range(1, 10), "Extremely likely"), width)
+    assert len(axis.ticks) >= 4 and all(str(at) == label for at, label in axis.ticks)
+    assert "1 =" not in axis.title and 0 < text_width(axis.title, 13) <= width
+
+
+def test_an_axis_tells_the_ends_of_alike_answers_apart():
+    title = answer_axis(tuple(ALIKE), 240).title
+    assert "EMEA" in title and "Nordic" in title
 
 
 def test_numbers_are_written_for_people():

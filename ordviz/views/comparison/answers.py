@@ -9,6 +9,7 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.chart import QUARTER_TICKS, Axis, Box, Chart, Panel, Room, title_offset
+from ordviz.drawing.labels import answer_axis
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Symbol, Text
 from ordviz.drawing.text import percent, tell_apart, text_width
@@ -17,7 +18,6 @@ from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.comparison.pairs import FEWEST_TO_JUDGE
 from ordviz.models.rescoring import signs_at_cuts
-from ordviz.views.comparison.key import answer_axis
 from ordviz.views.comparison.list_plan import MOST_IN_ONE_COLUMN, TICK_ROOM, ListPlan
 from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.people import (
@@ -152,7 +152,7 @@ def _curves(
     is_low = area.height < 220
     lines = min(note_lines(notes, area.width), 1 if is_low else 4)
     box = area._replace(height=min(area.height, 1.6 * area.width)).inset(left=44, top=26)
-    x_axis = answer_axis(figures, box.width, 2 if is_low else 3)
+    x_axis = answer_axis(figures.categories, box.width, lines=2 if is_low else 3)
     below_axis = title_offset(x_axis) + (20 if x_axis.title else 2)
     box = box.inset(bottom=below_axis + lines * NOTE_LINE)
     write_notes(chart, whole, box.bottom + below_axis, notes)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ordviz.checks import one_of
 from ordviz.drawing.chart import Axis, Chart, Panel, Room, number_axis
+from ordviz.drawing.labels import answer_codes
 from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Area, Bar, Dots, Line, Text
 from ordviz.drawing.spacing import thin_out
@@ -14,7 +15,6 @@ from ordviz.drawing.text import decimals_for, number, text_width
 from ordviz.models.comparison.conclusions import too_few
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.checks import Window
-from ordviz.views.comparison.key import answer_codes
 from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.listing import Listing
 from ordviz.views.comparison.people import judged, may_be_luck, on_only, set_aside, spoken, who
@@ -197,7 +197,7 @@ def _thresholds(chart: Chart, panel: Panel, figures: GroupFigures) -> None:
     centres, room = (edges[1:] + edges[:-1]) / 2, np.diff(edges) * panel.x_scale
     labels = [" ".join(str(category).split()) for category in figures.categories]
     if any(text_width(labels[k], 13) + 4 > room[k] for k in bands):
-        labels = list(answer_codes(figures))
+        labels = list(answer_codes(figures.categories))
     widths = [text_width(labels[k], 13) + 2 for k in bands]
     middles = [panel.inside(centres[k], width) for k, width in zip(bands, widths, strict=True)]
     for kept in thin_out([middle * panel.x_scale for middle in middles], widths):

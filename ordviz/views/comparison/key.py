@@ -1,17 +1,14 @@
-"""Naming the answers: in a key to their colours, along an axis, or by a number that stands in."""
+"""Naming the answers: a key to their colours."""
 
 import math
-from collections.abc import Hashable
 from functools import lru_cache
-from numbers import Real
 
-from ordviz.drawing.chart import TICK_SIZE, Axis, Box, Chart, category_axis
+from ordviz.drawing.chart import Box, Chart
+from ordviz.drawing.labels import answer_codes
 from ordviz.drawing.marks import Bar, Text
-from ordviz.drawing.spacing import thin_out
-from ordviz.drawing.text import number, tell_apart, text_width
+from ordviz.drawing.text import tell_apart, text_width
 from ordviz.drawing.theme import text_color_on
 from ordviz.models.roll import Roll
-from ordviz.models.scoring import answer_scores
 from ordviz.views.memory import remembered
 
 KEY_LINE = 18
@@ -19,23 +16,9 @@ _MOST_SWATCHES = 14
 
 
 @remembered
-def answer_codes(figures: Roll) -> tuple[str, ...]:
-    """What stands for each answer where its words do not fit: its score, so 0 to 10 stay that."""
-    scores = answer_scores(figures.categories).tolist()
-    return tuple(
-        str(answer) if _is_number(answer) else number(score, 6, trim=True)
-        for answer, score in zip(figures.categories, scores, strict=True)
-    )
-
-
-def _is_number(answer: Hashable) -> bool:
-    return isinstance(answer, Real) and not isinstance(answer, bool)
-
-
-@remembered
 def _labels(figures: Roll, width: float, is_numbered: bool) -> tuple[str, ...]:
     labels = tell_apart(tuple(map(str, figures.categories)), width - 22 * is_numbered, 13)
-    codes, places = answer_codes(figures), map(str, range(1, len(labels) + 1))
+    codes, places = answer_codes(figures.categories), map(str, range(1, len(labels) + 1))
     # Only where the answers count up by themselves are their codes not 1 to K.
     if not is_numbered or codes != tuple(places) or codes == labels:
         return labels
@@ -69,7 +52,7 @@ def _whole_lines(figures: Roll, width: float, is_numbered: bool) -> float:
 
 
 def _is_plain(figures: Roll) -> bool:
-    return answer_codes(figures) == tuple(map(str, figures.categories))
+    return answer_codes(figures.categories) == tuple(map(str, figures.categories))
 
 
 def key_lines(figures: Roll, width: float, is_numbered: bool) -> int:
@@ -93,7 +76,7 @@ def answer_key(chart: Chart, area: Box, figures: Roll, is_numbered: bool) -> Non
 
 
 def _strip(chart: Chart, area: Box, figures: Roll, is_numbered: bool) -> None:
-    codes, y = answer_codes(figures), area.top + 8
+    codes, y = answer_codes(figures.categories), area.top + 8
     is_plain = _is_plain(figures)
     is_coded = is_numbered or is_plain
     step = min(26 if is_coded else 13, area.width * (1 if is_plain else 0.4) / len(codes))
@@ -114,20 +97,3 @@ def _strip(chart: Chart, area: Box, figures: Roll, is_numbered: bool) -> None:
         chart.notes.append(Bar(x, x + step, y - 7, y + 8, fill, tip=str(figures.categories[k])))
         if is_coded:
             chart.notes.append(Text(x + step / 2, y, codes[k], text_color_on(fill), 12))
-
-
-@remembered
-def answer_axis(figures: Roll, width: float, lines: int) -> Axis:
-    """The answers at 0, 1, 2…: in words if those fit and differ, or else by their codes."""
-    labels, codes = tuple(map(str, figures.categories)), answer_codes(figures)
-    axis = category_axis(labels, width, lines=lines)
-    if not axis.title and len({label for _, label in axis.ticks}) == len(labels):
-        return axis
-    centres = [(k + 0.5) * width / len(codes) for k in range(len(codes))]
-    widest = max(text_width(code, TICK_SIZE) for code in codes)
-    kept = thin_out(centres, [widest + 3] * len(codes))
-    ticks = tuple((k, codes[k]) for k in kept if centres[k] + widest / 2 < width + 8)
-    title = f"{codes[0]} = {labels[0]}, {codes[-1]} = {labels[-1]}"
-    if text_width(title, 14) > width:
-        title = "Answers, lowest first"
-    return Axis(axis.start, axis.end, ticks, "" if _is_plain(figures) else title, line=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ordviz.core.arrays import Flags
 from ordviz.drawing.chart import MARGIN, Chart, Room
+from ordviz.drawing.labels import answer_codes
 from ordviz.drawing.layout import Part
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, text_width
@@ -14,7 +15,6 @@ from ordviz.models.comparison.figures import GroupFigures
 from ordviz.models.scoring import answer_scores
 from ordviz.views.comparison.figures import matches
 from ordviz.views.comparison.intervals import latent_decimals, latent_noise
-from ordviz.views.comparison.key import answer_codes
 from ordviz.views.comparison.list_plan import ListPlan, Placed
 from ordviz.views.comparison.people import judged, who, widest_name
 from ordviz.views.comparison.row_list import FOUND, name_lines
@@ -59,7 +59,7 @@ def _least_width(figures: GroupFigures, measure: str) -> float:
     """For a column's heading, a word on each line, and for its longest figures."""
     order = np.argsort(figures[measure])[: max(np.count_nonzero(~np.isnan(figures[measure])), 1)]
     ends = [written(figures, measure, at) for at in (order[0], order[-1])]
-    texts = answer_codes(figures) if measure == "median_score" else ends
+    texts = answer_codes(figures.categories) if measure == "median_score" else ends
     heading = max(text_width(word, 12) for word in MEASURES[measure].split())
     return max(heading, *(text_width(text, 12, True) for text in texts)) + 5
 
@@ -123,7 +123,9 @@ def _table(chart: Chart, placed: Placed, least: dict[str, float]) -> None:
         for measure, centre, width in columns:
             text = written(figures, measure, at)
             if measure == "median_score" and widest_answer > width - 3:
-                text = answer_codes(figures)[_scores(figures).searchsorted(figures[measure][at])]
+                text = answer_codes(figures.categories)[
+                    _scores(figures).searchsorted(figures[measure][at])
+                ]
             is_first = bool(leading(figures, measure)[at])
             chart.notes.append(Text(centre, y, text, size=size, bold=is_first))
         values = (f"{name} {written(figures, m, at, 2)}" for m, name in MEASURES.items())

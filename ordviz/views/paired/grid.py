@@ -13,30 +13,15 @@ from ordviz.drawing.chart import (
     Axis,
     Box,
     Chart,
-    category_axis,
     title_offset,
 )
+from ordviz.drawing.labels import SHORT_LABEL, Answers, answer_axis, answer_codes
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.text import number, percent, tell_apart, text_width
 from ordviz.drawing.theme import text_color_on
 from ordviz.models.paired import Paired
 
 _LINE = 14
-_SHORT_LABEL = 28  # pixels; such labels are thinned out where they crowd, and never numbered
-
-
-def answers_axis(labels: tuple[str, ...], width: float) -> Axis:
-    """The answers side by side. It has a title only if they had to be numbered."""
-    count, widest = len(labels), max(text_width(label, TICK_SIZE) for label in labels)
-    if widest <= _SHORT_LABEL:
-        stride = math.ceil((widest + 3) * count / width)
-        return Axis(-0.5, count - 0.5, tuple(enumerate(labels))[::stride], line=False)
-    axis = category_axis(labels, width)
-    if not axis.title and len({label for _, label in axis.ticks}) == len(axis.ticks):
-        return axis
-    lowest, *_, highest = tell_apart(labels, width / 2 - 42, TICK_SIZE)
-    numbers = answers_axis(tuple(str(k + 1) for k in range(count)), width)
-    return replace(numbers, title=f"1 = {lowest}, {count} = {highest}")
 
 
 def draw_grid(
@@ -51,13 +36,14 @@ def draw_grid(
     """A tile for each move, with an area in proportion to its size and the hue of its direction."""
     labels, totals = tuple(map(str, pairs.categories)), pairs.tally.totals
     count, widest = len(labels), max(text_width(label, TICK_SIZE) for label in labels)
-    gutter = min(widest + 24 * (widest > _SHORT_LABEL), 0.34 * area.width)
+    gutter = min(widest + 24 * (widest > SHORT_LABEL), 0.34 * area.width)
     box = area.inset(left=gutter + TICK_GAP + 20, right=2)
-    across = answers_axis(labels, box.width)
+    across = answer_axis(pairs.categories, box.width)
     box = box.inset(bottom=title_offset(across) + 18)
     if across.title:
-        brief = tell_apart(labels, gutter - text_width(f"{count} ", TICK_SIZE), TICK_SIZE)
-        named = [f"{k + 1} {label}" for k, label in enumerate(brief)]
+        codes = answer_codes(pairs.categories)
+        brief = tell_apart(labels, gutter - text_width(f"{codes[-1]} ", TICK_SIZE), TICK_SIZE)
+        named = [x if x == k else f"{k} {x}" for k, x in zip(codes, brief, strict=True)]
     else:
         named = list(tell_apart(labels, gutter, TICK_SIZE))
     ticks = tuple(enumerate(named))[:: math.ceil(_LINE * count / box.height)]
@@ -97,16 +83,16 @@ def draw_grid(
             panel.add(Text(column, row, text, size=size, halo=is_pinned))
 
 
-def key_room(labels: tuple[str, ...], width: float) -> float:
+def key_room(answers: Answers, width: float) -> float:
     """Pixels under the stacked bars, for the answers' colours and names."""
-    axis = answers_axis(labels, width)
+    axis = answer_axis(answers, width)
     return 14 + title_offset(axis) + 18 * bool(axis.title)
 
 
 def draw_stacks(chart: Chart, area: Box, pairs: Paired, shares: Sequence[Sequence[float]]) -> None:
     """The first answers and the second, each as one bar, over a key."""
     labels = tuple(map(str, pairs.categories))
-    box = area.inset(bottom=key_room(labels, area.width))
+    box = area.inset(bottom=key_room(pairs.categories, area.width))
     panel, height = chart.panel(box, Axis(0, 1), Axis(1.5, -0.5)), box.height / 2
     for row, name in enumerate(tell_apart(pairs.names, area.width - 60, 13)):
         top, left = row - 0.5 + 17 / height, 0.0
@@ -121,6 +107,6 @@ def draw_stacks(chart: Chart, area: Box, pairs: Paired, shares: Sequence[Sequenc
                 )
             left += share
     strip = Box(box.left, box.bottom + 8, box.width, 6)
-    key = chart.panel(strip, answers_axis(labels, area.width), Axis(0, 1))
+    key = chart.panel(strip, answer_axis(pairs.categories, area.width), Axis(0, 1))
     for k, (label, fill) in enumerate(zip(labels, chart.palette, strict=True)):
         key.add(Bar(k - 0.3, k + 0.3, 0, 1, fill, tip=label, scaffold=True))

@@ -105,13 +105,13 @@ class Moves(View[MovesOptions]):
         return f"From “{first}” to “{second}”", size
 
     def parts(self, room: Room) -> list[list[Part]]:
-        labels = tuple(map(str, self.value.categories))
+        answers = self.value.categories
 
         def stacks(width: float) -> Heights:
-            around = TITLE_ROOM + key_room(labels, width)
+            around = TITLE_ROOM + key_room(answers, width)
             return around + 72, around + 92
 
-        grid = between(190, min(110 + 30 * len(labels), 280) if len(labels) > 3 else 200)
+        grid = between(190, min(110 + 30 * len(answers), 280) if len(answers) > 3 else 200)
         changes, wins = between(*share_heights(3, 17)), between(*share_heights(2, _SMALL_PRINT))
         return [
             [

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -11,15 +11,14 @@ import numpy as np
 from ordviz.checks import one_of
 from ordviz.core.arrays import Floats
 from ordviz.drawing.chart import (
-    Axis,
     Box,
     Chart,
     Panel,
     Room,
-    category_axis,
     number_axis,
     side_title_offset,
 )
+from ordviz.drawing.labels import answer_axis
 from ordviz.drawing.layout import Part, between
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.spacing import thin_out
@@ -34,7 +33,7 @@ from ordviz.views.regression.curves import held_curve
 from ordviz.views.regression.forest import Forest, decimals_of, padded
 from ordviz.views.regression.frame import Heading, above_axis
 from ordviz.views.regression.levels import sizeable, too_few, track_of
-from ordviz.views.regression.track import Track, least_label_room, wrapped_apart
+from ordviz.views.regression.track import Track
 from ordviz.views.regression.trends import corners
 from ordviz.views.scenario.changes import Figure, listed_changes
 
@@ -203,7 +202,7 @@ class Effects(Along[EffectsOptions]):
         y = number_axis(*ends, unit, most=8 if area.height > 220 else 5)
         plot = area.inset(left=side_title_offset(y) + 8, top=4)
         labels = tuple(map(str, model.categories))
-        x = _answer_axis(labels, plot.width, shorten(model.answer_name, plot.width, 13))
+        x = answer_axis(model.categories, plot.width, shorten(model.answer_name, plot.width, 13))
         _draw_bars(chart.panel(above_axis(plot, x), x, y), effect, labels, chart.palette)
 
     def offer(self) -> list[Control]:
@@ -221,17 +220,6 @@ class Effects(Along[EffectsOptions]):
             self.show_choice(_PARTS),
             *self.fit_choices(),
         ]
-
-
-def _answer_axis(labels: tuple[str, ...], width: float, title: str) -> Axis:
-    """As `category_axis`, with no two answers cut alike."""
-    is_cramped = width / len(labels) - 2 < least_label_room(labels)
-    axis = category_axis(labels, min(width, 50 * len(labels)) if is_cramped else width, title)
-    if axis.title != title:
-        first, *_, last = tell_apart(labels, width / 2 - 22, 13)
-        return replace(axis, title=f"1 = {first}, {len(labels)} = {last}")
-    lines = wrapped_apart(labels, width / len(labels) - 2, 2)
-    return replace(axis, ticks=tuple(enumerate(map("\n".join, lines))))
 
 
 def _draw_bars(panel: Panel, effect: Effect, labels: Sequence[str], colors: Sequence[str]) -> None:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ordviz.drawing.chart import LEAST_SIZE, TITLE_ROOM, Axis, Box, Chart, Room, title_offset
+from ordviz.drawing.labels import wrapped_apart
 from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Bar, Line, Text
 from ordviz.drawing.spacing import standing_aside
 from ordviz.drawing.text import tell_apart, text_width, wrap_within
-from ordviz.views.regression.track import wrapped_apart
 
 LINE = 15  # pixels for one line of a label
 OVER_PLOT = 22  # pixels for the values along a plot's top edge

@@ -9,6 +9,7 @@ from typing import Any
 from ordviz.data import labels as lb
 from ordviz.data.formulas.predictors import Predictor
 from ordviz.drawing.chart import TICK_SIZE, Axis, number_axis
+from ordviz.drawing.labels import least_label_room, wrapped_apart
 from ordviz.drawing.spacing import thin_out
 from ordviz.drawing.steps import round_step, without_noise
 from ordviz.drawing.text import (
@@ -17,7 +18,6 @@ from ordviz.drawing.text import (
     shorten,
     tell_apart,
     text_width,
-    wrap_label,
 )
 from ordviz.errors import DataError, listing
 
@@ -130,20 +130,3 @@ class Track:
 def _multiples(step: float, low: float, high: float) -> tuple[float, ...]:
     first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
     return tuple(without_noise(count * step) for count in range(first, last + 1))
-
-
-def least_label_room(labels: Sequence[str]) -> float:
-    """The pixels that each needs on an axis. Those that start alike need room for their ends."""
-    is_plain = len({label[:4] for label in labels}) == len(labels) or max(map(len, labels)) < 10
-    return 38 if is_plain else 70
-
-
-@lru_cache(maxsize=64)
-def wrapped_apart(labels: tuple[str, ...], width: float, most: int) -> tuple[tuple[str, ...], ...]:
-    """Each label on at most so many lines, and no two cut alike."""
-    for shorter in (labels, tell_apart(labels, 0.8 * most * width, TICK_SIZE)):
-        lines = tuple(wrap_label(label, width, most, TICK_SIZE) for label in shorter)
-        cut = [line for own in lines for line in own if line.endswith("…")]
-        if len(set(lines)) == len(lines) and len(set(cut)) == len(cut):
-            return lines
-    return tuple((label,) for label in tell_apart(labels, width, TICK_SIZE))

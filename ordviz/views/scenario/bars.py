@@ -13,10 +13,10 @@ from ordviz.drawing.chart import (
     Box,
     Chart,
     Room,
-    category_axis,
     title_offset,
 )
 from ordviz.drawing.group_rows import GUTTER, Rows, rows_box, rows_heights, rows_panel
+from ordviz.drawing.labels import answer_axis
 from ordviz.drawing.layout import Heights, Part
 from ordviz.drawing.marks import Align, Area, Bar, Dots, Line, Text
 from ordviz.drawing.text import number, percent, text_width
@@ -73,7 +73,7 @@ def bars_part(
 
 
 def _answers_axis(scenario: Scenario, width: float) -> Axis:
-    return category_axis(tuple(map(str, scenario.categories)), width, lines=3)
+    return answer_axis(scenario.categories, width, lines=3)
 
 
 def room_below(scenario: Scenario, width: float) -> float:

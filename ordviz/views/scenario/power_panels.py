@@ -13,10 +13,10 @@ from ordviz.drawing.chart import (
     Chart,
     Panel,
     Room,
-    category_axis,
     number_axis,
 )
 from ordviz.drawing.group_rows import GUTTER, head_room, rows_box, rows_panel
+from ordviz.drawing.labels import answer_axis
 from ordviz.drawing.layout import Heights, Part, between
 from ordviz.drawing.marks import Align, Bar, Dots, Handle, Line, Text
 from ordviz.drawing.text import number, percent
@@ -95,7 +95,7 @@ def answers_part(plan: Plan, room: Room) -> Part:
     def draw(chart: Chart, box: Box) -> None:
         area = rows_box(chart, chart.titled(box, title), scenario.groups)
         area = area.inset(bottom=room_below(scenario, area.width))
-        axis = category_axis(tuple(map(str, answers)), area.width, lines=3)
+        axis = answer_axis(answers, area.width, lines=3)
         rows = rows_panel(chart, area, axis, scenario.groups, box.left <= MARGIN)
         panel, base, slot = rows.panel, rows.floor(chart, 3), area.width / count
         # Over each row's figures is a line for its top box, which it shares with any label.

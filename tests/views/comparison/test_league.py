@@ -138,6 +138,7 @@ def clustered():
 def test_repeated_answers_are_not_people_and_may_have_no_errors(view, pair):
     model, names = clustered(), open_view(clustered(), view).option_names()
     assert np.isnan(model.groups.loc["C", "mean_se"])
+    pair = "CB" if view in ("main", "skew") and "D" in pair else pair  # D has no latent figures
     wanted = {"pair": tuple(pair), "reference": pair[0]}
     opened = open_view(model, view, **{name: x for name, x in wanted.items() if name in names})
     for chart in (opened.chart(), opened.chart(PHONE)):

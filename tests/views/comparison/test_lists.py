@@ -179,7 +179,8 @@ def test_plausible_skews_reach_the_yardstick_under_other_links():
 
 def test_equal_spreads_and_equal_groups_keep_their_ranks():
     model = ov.compare({"A": [3, 4, 3], "B": [1, 4, 5], "C": [1, 4, 5]}, equal_variance=True)
-    assert chart_of(model, "ranking").headline == "No plausible skew changes any group's rank."
+    headline = "No plausible skew changes any group's rank, but chance might."
+    assert chart_of(model, "ranking").headline == headline
     chart = chart_of(model, "ranking", skew=-500)
     assert marks(chart.panels[0], Dots)[-1].x.tolist() == [1, 1, 3]
 
