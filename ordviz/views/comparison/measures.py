@@ -123,9 +123,8 @@ def _table(chart: Chart, placed: Placed, least: dict[str, float]) -> None:
         for measure, centre, width in columns:
             text = written(figures, measure, at)
             if measure == "median_score" and widest_answer > width - 3:
-                text = answer_codes(figures.categories)[
-                    _scores(figures).searchsorted(figures[measure][at])
-                ]
+                codes = answer_codes(figures.categories)
+                text = codes[_scores(figures).searchsorted(figures[measure][at])]
             is_first = bool(leading(figures, measure)[at])
             chart.notes.append(Text(centre, y, text, size=size, bold=is_first))
         values = (f"{name} {written(figures, m, at, 2)}" for m, name in MEASURES.items())

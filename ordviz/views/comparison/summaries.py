@@ -128,7 +128,7 @@ def _leaders_sentence(figures: GroupFigures) -> str:
     if (always := firsts[one] & ~np.any(list(beaten.values()), axis=0)).any():
         name = spoken(figures)[at := int(always.argmax())]
         if may_be_luck(figures, at, "mean"):
-            return f"No summary puts a group above {name}, but {on_only(figures, at)}."
+            return f"No summary of level puts any group above {name}, {on_only(figures, at)}."
         return f"No summary of level puts any group above {name}."
     other = next(m for m in rest if beaten[m][firsts[one].argmax()])
     first, second = (spoken(figures)[int(firsts[m].argmax())] for m in (one, other))
