@@ -12,7 +12,7 @@ import pandas as pd
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import CodedAnswers
 from ordviz.data.answers.counting import held_answers
-from ordviz.data.answers.pooling import Counted, shared_scale
+from ordviz.data.answers.pooling import Counted, distinct_values, shared_scale
 from ordviz.data.design.reading import Cluster, plan_design
 from ordviz.data.groups import refuse_no_comparison
 from ordviz.data.limits import MAX_CATEGORIES, MAX_ITEMS_BY_GROUPS
@@ -110,13 +110,8 @@ def _count(values: pd.Series, rows: Respondents) -> _Item:
         codes, uniques = held.codes, list(held.counts)
         values = pd.Series(dtype=object, name=values.name)
     said = rows.add_up(codes, len(uniques))
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        distinct: Any = pd.Categorical.from_codes(range(-1, len(uniques)), dtype=values.dtype)
-    else:
-        distinct = np.fromiter([None, *uniques], object)
-    own = pd.Series(distinct, dtype=distinct.dtype, name=values.name)
     kept = None if rows.plan.is_empty else codes.astype(np.int16)
-    return _Item((own, said[0].sum(axis=0)), said, kept)
+    return _Item((distinct_values(values, uniques), said[0].sum(axis=0)), said, kept)
 
 
 def _turned(scale: CodedAnswers) -> CodedAnswers:

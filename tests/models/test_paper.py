@@ -30,6 +30,17 @@ def test_a_regression_has_plain_labels_and_rs_figures():
     assert not [mark for mark in ("C(", "[T.", "`") if mark in labels]
 
 
+def test_effects_by_threshold_and_random_intercepts_have_their_rows():
+    wine = ov.dataset("wine")
+    table = ov.fit("rating ~ temp", wine, nominal="contact", link="logit").table()
+    assert table.loc["contact = yes at 2|3 (vs no)"].iloc[[0, 4]].tolist() == [
+        "1.51",
+        "4.53 (1.42 to 14.43)",
+    ]
+    table = ov.fit("rating ~ temp + contact + (1 | judge)", wine, link="logit").table()
+    assert table.loc["SD of the intercepts: judge", "Estimate"] == "1.13"
+
+
 def test_a_tiny_coefficient_keeps_its_digits():
     wine = ov.dataset("wine").assign(heat=lambda rows: 1e6 * (rows["temp"] == "warm"))
     table = ov.fit("rating ~ heat + contact", wine, link="logit").table()

@@ -1,13 +1,15 @@
 """Several columns as one, so that one decision gives them all their scale."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import CodedAnswers, code_answers, summarize_answers
+from ordviz.data.answers.codes import LONGEST_USUAL_SCALE
+from ordviz.data.answers.coding import AnswerSummary, CodedAnswers, code_answers, summarize_answers
 from ordviz.data.answers.scales import non_answers
 from ordviz.errors import DataError, listing
 
@@ -15,7 +17,7 @@ Counted = tuple[pd.Series, np.ndarray]  # a column's distinct values, and the pe
 
 # A scale that goes on is left by degrees. One that ends has a cliff: a share of the people at the
 # last answer, and enough of them for the steps beyond it to be missed.
-_CLIFF_SHARE, _CLIFF_PEOPLE_BY_STEPS = 0.05, 16
+_CLIFF_SHARE, _CLIFF_PEOPLE_BY_STEPS = 0.05, 24
 
 
 def stacked(columns: Sequence[pd.Series], order: Any) -> pd.Series:
@@ -53,15 +55,45 @@ def _steps(values: pd.Series) -> list[Any]:
     return [label for label in levels if label not in unranked]
 
 
+def distinct_values(values: pd.Series, uniques: list[Any]) -> pd.Series:
+    """A blank, and then the values that `factorize` found, with any order that is declared."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        distinct: Any = pd.Categorical.from_codes(range(-1, len(uniques)), dtype=values.dtype)
+    else:
+        distinct = np.fromiter([None, *uniques], object)
+    return pd.Series(distinct, dtype=distinct.dtype, name=values.name)
+
+
+def _pooled(items: Sequence[Counted], order: Any, is_from_file: bool) -> Counted:
+    pooled = stacked([values for values, _ in items], order)
+    pooled.attrs = {"file": ""} if is_from_file else {}
+    return pooled, np.concatenate([people for _, people in items])
+
+
+def summarize_items(
+    columns: Sequence[pd.Series], people: np.ndarray | None, is_from_file: bool
+) -> AnswerSummary:
+    """As `summarize_answers`, for all their answers together."""
+    items = []
+    for values in columns:
+        codes, uniques = lb.factorize(values)
+        counts = np.bincount(codes + 1, people, len(uniques) + 1)
+        items.append((distinct_values(values, uniques), counts))
+    try:
+        pooled, counts = _pooled(items, None, is_from_file)
+        return summarize_answers(pooled, people=counts)
+    except DataError:  # They declare different orders, so a person must give one.
+        pooled, counts = _pooled(items, (), is_from_file)
+        return replace(summarize_answers(pooled, people=counts), order_known=False)
+
+
 def shared_scale(
     items: Sequence[Counted], order: Any, exclude: list[Any], unit: lb.Unit, is_from_file: bool
 ) -> CodedAnswers:
     """The one scale of these items. Its rows are their distinct values, end to end."""
-    pooled = stacked([values for values, _ in items], order)
-    pooled.attrs = {"file": ""} if is_from_file else {}
+    pooled, people = _pooled(items, order, is_from_file)
     if order is None and not getattr(pooled.dtype, "ordered", False):
         _refuse_shorter_scales([_without(item, exclude) for item in items])
-    people = np.concatenate([people for _, people in items])
     try:
         return code_answers(pooled, order=order, exclude=exclude, people=people, unit=unit)
     except DataError:
@@ -107,8 +139,12 @@ def _refuse_shorter_scales(items: Sequence[Counted]) -> None:
     for values, chosen in numbered:
         beyond, last = sum(step > max(chosen) for step in steps), chosen[max(chosen)]
         is_cliff = last >= _CLIFF_SHARE * sum(chosen.values())
-        is_cliff &= last * beyond >= _CLIFF_PEOPLE_BY_STEPS
-        if is_cliff and len(chosen) > 1 and beyond >= (2 if len(chosen) > 3 else 3):
+        is_cliff &= last * beyond >= _CLIFF_PEOPLE_BY_STEPS and len(chosen) > 1
+        is_short = beyond >= (2 if len(chosen) > 3 else 3)
+        # As 0 to 4 lies beside 1 to 5: one step short, and no item has both ends.
+        is_shifted = len(chosen) > 3 and min(chosen) == 0 and beyond == 1
+        is_shifted &= not any({0, steps[-1]} <= own.keys() for _, own in numbered)
+        if beyond >= LONGEST_USUAL_SCALE or (is_cliff and (is_short or is_shifted)):
             longest, its = max(numbered, key=lambda own: max(own[1]))
             listed = repr(steps) if len(steps) <= 12 else " with its answers"
             raise DataError(f"{_different(values, [*chosen], longest, [*its])}{listed}.")

@@ -19,13 +19,16 @@ def regression_table(model: Regression) -> pd.DataFrame:
     rows = [[*_figures(x.estimate, x.se, x.lower, x.upper), p_value(x.p)] for x in named]
     if any(own.odds_ratio is not None for own in named):
         columns.append(f"Odds ratio ({level} interval)")
-        ratios = model.odds_ratios()[["estimate", "lower", "upper"]].to_numpy().tolist()
-        for row, (ratio, lower, upper) in zip(rows, ratios, strict=True):
+        for row, own in zip(rows, named, strict=True):
+            ratio, lower, upper = (
+                math.exp(min(x, 709)) for x in (own.estimate, own.lower, own.upper)
+            )
             decimals = _decimals(min(upper - lower, 10 * lower))
             row.append(f"{figure(ratio, decimals)} ({span(lower, upper, decimals)})")
     cuts = [f"Threshold: {below} | {above}" for below, above in pairwise(model.categories)]
     rest = {"Intercept": model.coefficients.iloc[0]} if model.intercept else {}
     rest |= {name: own for name, (_, own) in zip(cuts, model.thresholds.iterrows(), strict=True)}
+    rest |= {f"SD of the intercepts: {name}": own for name, own in model.random_sds.iterrows()}
     for name, own in rest.items():
         labels.append(name)
         rows.append(_figures(own["estimate"], own["se"], own["lower"], own["upper"]))
@@ -33,6 +36,7 @@ def regression_table(model: Regression) -> pd.DataFrame:
         f"Ordered {model.link} model of {model.answer_name}: {model.design.size(model.n)}.",
         "A positive estimate means higher answers.",
         "Effects on spread are on the log of the latent SD." * any(x.in_scale for x in named),
+        "Effects are for the same unit, given its intercept." * bool(len(model.random_sds)),
         about_sampling(model.design, model.weighted),
     ]
     padded = (row + [""] * (len(columns) - len(row)) for row in rows)

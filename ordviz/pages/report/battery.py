@@ -37,7 +37,7 @@ def battery_page(
     subtitle: str,
 ) -> str:
     """The whole report, as `report` writes it."""
-    figures, by = ItemFigures(battery), f", by {battery.group_name}" * bool(battery.group_name)
+    figures, by = ItemFigures(battery), f", by “{battery.group_name}”" * bool(battery.group_name)
     findings, pictures, others = _highs_and_lows(figures), {}, None
     if pair is None and reference is None and len(battery.groups) < 2:
         headline, table = _overall(battery, figures), battery.table()

@@ -124,6 +124,8 @@ def test_a_form_says_its_stem_once(faults):
         ({"a": range(1, 6), "b": range(11)}, {}, "different scales: 'a' runs from 1 to 5"),
         ({"a": range(1, 8), "b": range(1, 6)}, {}, "different scales: 'b'"),
         ({"a": range(1, 6), "b": range(18, 60)}, {}, "different scales"),
+        ({"a": [1] * 60 + [2], "b": range(18, 60)}, {}, "different scales"),
+        ({"a": range(1, 6), "b": range(5)}, {}, "different scales: 'b' runs from 0 to 4"),
         ({"a": range(1, 6), "b": [1, 2]}, {}, "different scales"),
         ({"a": range(1, 6), "b": [1, 3, 5, 99]}, {}, r"exclude=\[99\]"),
         ({"a": ["meh", "fab"], "b": ["fab", "ace"]}, {}, "order=.*ace"),
