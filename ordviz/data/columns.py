@@ -12,7 +12,7 @@ from ordviz.data.answers.ordering import names_a_scale
 from ordviz.data.answers.scales import is_scale_wording
 from ordviz.data.column_names import mentions, names_plainly
 from ordviz.data.margins import is_total
-from ordviz.data.roles import Column, ranked_answers, ranked_groups
+from ordviz.data.roles import Column, batteries, ranked_answers, ranked_groups
 from ordviz.data.sampling import as_amounts, says_percent
 from ordviz.data.tables import runs_down
 from ordviz.errors import DataError
@@ -41,6 +41,8 @@ class ColumnGuesses:
         A table has no `answer`.
     scales : mapping
         For each of the `answers` of rows or tallies, the keys of the values that can be ranked.
+    batteries : tuple of tuple
+        Each set of answer columns that share a scale, the largest first.
     """
 
     shape: Literal["rows", "tallies", "table"]
@@ -51,6 +53,7 @@ class ColumnGuesses:
     answer: Hashable | None = None
     group: Hashable | None = None
     scales: Mapping[Hashable, frozenset[str]] = field(default_factory=dict, repr=False, hash=False)
+    batteries: tuple[tuple[Hashable, ...], ...] = ()
 
     def on_the_scale_of(self, answer: Hashable) -> list[Hashable]:
         """The other columns that share most of their answers with this one."""
@@ -109,6 +112,7 @@ def guess_columns(frame: pd.DataFrame) -> ColumnGuesses:
         answer=answer and answer.name,
         group=group and group.name,
         scales={column.name: column.steps for column in others if column.name in answers},
+        batteries=batteries(others, group),
     )
 
 

@@ -15,6 +15,7 @@ from ordviz.data.answers.coding import summarize_answers
 from ordviz.data.answers.numbering import is_code
 from ordviz.data.answers.scales import is_scale_wording, known_scale
 from ordviz.data.column_names import mentions, names_plainly
+from ordviz.data.stems import split_stem
 
 _FEW_GROUPS = 12
 _WELL_FILLED = 10
@@ -151,6 +152,28 @@ def ranked_groups(
     # With no name to go by, the column may be the answer itself, or one tick box of many.
     has_rival = best > _Group.FEW_WORDS and Counter(evidence.values())[best] > 1
     return names, None if best is _Group.NONE or answer is None or has_rival else possible[0]
+
+
+def batteries(columns: list[Column], group: Column | None) -> tuple[tuple[Hashable, ...], ...]:
+    """The names of each set of two or more answers on one scale, the largest first."""
+    shared = _sharing_a_scale(columns)
+    items = [x for x in columns if x is not group and x.steps and x.repeats]
+    items = [x for x in items if _as_answer(x, x.name in shared) is not _Answer.NONE]
+    found: dict[Column, list[Column]] = {}
+    for item in sorted(items, key=lambda x: -len(x.steps)):
+        lead = next((lead for lead in found if _is_on_scale_of(lead, item)), item)
+        if 3 <= len(lead.steps) <= LONGEST_USUAL_SCALE:
+            found.setdefault(lead, []).append(item)
+    sets = sorted((set(own) for own in found.values() if own[1:]), key=len, reverse=True)
+    return tuple(tuple(x.name for x in items if x in own) for own in sets)
+
+
+def _is_on_scale_of(lead: Column, item: Column) -> bool:
+    """One step may go unchosen. With more it may be a shorter scale, unless one stem asks both."""
+    if not item.steps <= lead.steps:
+        return False
+    wordings = [x.headers[1] or x.headers[0] for x in (lead, item)]
+    return len(lead.steps - item.steps) <= (len(item.steps) > 2) or bool(split_stem(wordings)[0])
 
 
 def _sharing_a_scale(columns: list[Column]) -> set[Hashable]:

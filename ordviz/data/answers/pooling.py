@@ -81,8 +81,10 @@ def summarize_items(
         items.append((distinct_values(values, uniques), counts))
     try:
         pooled, counts = _pooled(items, None, is_from_file)
+        if not getattr(pooled.dtype, "ordered", False):
+            _refuse_shorter_scales(items)
         return summarize_answers(pooled, people=counts)
-    except DataError:  # They declare different orders, so a person must give one.
+    except DataError:  # Their scales differ, so a person must give one.
         pooled, counts = _pooled(items, (), is_from_file)
         return replace(summarize_answers(pooled, people=counts), order_known=False)
 

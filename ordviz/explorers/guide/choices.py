@@ -12,15 +12,19 @@ from ordviz.data.tallies import Tally, tally
 from ordviz.drawing.text import distinct_end
 from ordviz.errors import DataError
 from ordviz.explorers.guide.arrangement import Arrangement
-from ordviz.explorers.guide.columns import ROLES, Columns, as_argument, opening_columns
+from ordviz.explorers.guide.columns import ROLES, Columns, Items, as_argument, opening_columns
 from ordviz.explorers.guide.origin import Origin
 from ordviz.frozen import FrozenMapping
+from ordviz.models.battery.model import Battery, battery
 from ordviz.models.code import call
 from ordviz.models.comparison.model import Comparison, compare
 from ordviz.models.paired import Paired, paired
 from ordviz.views.state import NOTHING
 
-Result = Comparison | Paired
+Result = Comparison | Battery | Paired
+
+_MAKERS: dict[type, Any] = {Comparison: compare, Battery: battery, Paired: paired}
+FEWEST_FOR_OVERVIEW = 4  # items; fewer are quickly looked at one by one
 
 
 class Pick(NamedTuple):
@@ -39,6 +43,8 @@ class Pick(NamedTuple):
         """The columns that it needs."""
         if self.column is None or isinstance(self.column, Enum):
             return ()
+        if isinstance(self.column, Items):
+            return self.column.names
         return self.column if self.role == "cluster" else (self.column,)
 
     def holds_for(self, origin: Origin) -> bool:
@@ -66,11 +72,14 @@ class Choices:
         The latest first. Each role goes to its latest pick that the file has.
     arranged
         An arrangement for each question that has been worked on, the latest last.
+    overview_from
+        So many items on one scale open together, unless an answer is picked. None for never.
     """
 
     origin: Origin
     picks: tuple[Pick, ...] = ()
     arranged: FrozenMapping[Arrangement] = NOTHING
+    overview_from: int | None = FEWEST_FOR_OVERVIEW
 
     def on(self, origin: Origin) -> "Choices":
         return replace(self, origin=origin)
@@ -80,7 +89,8 @@ class Choices:
         first = None
         if columns.get("paired") is not None:
             # To pair a column with the answer makes that a choice, even if it was a guess.
-            first = self.picking(**columns | {"paired": None})._first_for(columns["paired"])
+            single = replace(self, overview_from=None).picking(**columns | {"paired": None})
+            first = single._first_for(columns["paired"])
             columns |= {} if first is None else {"answer": first}
         new = [
             Pick(role, column, self.origin.columns, first if role == "paired" else None)
@@ -103,7 +113,11 @@ class Choices:
     def columns(self) -> Columns:
         columns = opening_columns(self.origin, self.picked | {"paired": None})
         first, second = columns.answer, self.picked.get("paired")
-        if first is None or second in (None, first) or columns.is_table:
+        if second is None and "answer" not in self.picked and not columns.is_table:
+            largest = next(iter(self.origin.guesses.batteries), ())
+            if self.overview_from and len(largest) >= self.overview_from:
+                return replace(columns, answer=Items(largest))
+        if first is None or second in (None, first) or columns.is_table or columns.items:
             return columns
         # A pairing goes to another question only on the very same scale: 1 to 5 is not 1 to 7.
         scales = self.origin.guesses.scales
@@ -153,11 +167,11 @@ class Choices:
             # An earlier answer or group is what was chosen for this file; an earlier design is not.
             if (pick := latest.get(role))
             and (role not in self.picked or role in ("cluster", "strata"))
-            for name in pick.names
-            if name not in self.origin.fields
+            for name in [x for x in pick.names if x not in self.origin.fields][:2]
         ]
         if (second := self.picked.get("paired")) is not None and self.columns.paired is None:
             why = "the answer itself" if second == self.columns.answer else "on another scale"
+            why = "no pair for many items" if self.columns.items else why
             remarks.append(
                 f"“{distinct_end(second, 200)}” is {why}, so it is not paired. Your choice is kept."
             )
@@ -170,18 +184,35 @@ class Choices:
         """The role that still needs a column, if any."""
         if self.columns.answer is None:
             return "answer"
-        needs_group = self.columns.paired is None and not self.columns.is_table
+        needs_group = self.kind is Comparison and not self.columns.is_table
         return "group" if needs_group and self.columns.group is None else None
 
-    def tally(self) -> Tally:
+    @property
+    def kind(self) -> type[Result]:
+        """Of the result."""
+        if isinstance(self.columns.answer, Items):
+            return Battery
+        return Comparison if self.columns.paired is None else Paired
+
+    @property
+    def overview(self) -> Items | None:
+        """The items that the one answer on show is among: as last picked, or as found."""
+        picked = (p.column for p in self.picks if p.role == "answer" and p.holds_for(self.origin))
+        found = (x for x in self.origin.guesses.batteries if len(x) >= FEWEST_FOR_OVERVIEW)
+        known = [*(x for x in picked if isinstance(x, Items)), *map(Items, found)]
+        return next((items for items in known if self.columns.answer in items.names), None)
+
+    def tally(self) -> Tally | None:
+        """A battery has no one tally."""
+        if self.kind is Battery:
+            return None
         data, names = self.columns.data(self.origin)
         count: Any = tally if self.columns.paired is None else tally_pairs
         return count(data, **names, **self._ordering())
 
     def result(self, fit: dict[str, Any]) -> Result:
         data, names = self.columns.data(self.origin)
-        make: Any = compare if self.columns.paired is None else paired
-        return make(data, **names, **self._ordering(), **fit)
+        return _MAKERS[self.kind](data, **names, **self._ordering(), **fit)
 
     def code(self, shown: Result, fit: dict[str, Any]) -> str:
         """Statements that end by making ``comparison``."""
@@ -189,7 +220,7 @@ class Choices:
         if shown.design.cluster:  # the default's too, so that a reader sees it
             names["cluster"] = as_argument(shown.design.cluster)
         data = self.columns.data_code(self.origin)
-        function = "ov.paired" if isinstance(shown, Paired) else "ov.compare"
+        function = f"ov.{_MAKERS[type(shown)].__name__}"
         made = call(function, data, **names, **self._ordering(), **fit)
         if self.origin.file is not None:
             return f"{self.origin.code()}\ncomparison = {made}\n"

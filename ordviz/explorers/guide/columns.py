@@ -11,7 +11,8 @@ from ordviz.checks import one_of
 from ordviz.data import labels as lb
 from ordviz.data.answers.coding import AnswerSummary, summarize_answers
 from ordviz.data.answers.ordering import names_a_scale
-from ordviz.data.answers.pooling import stacked
+from ordviz.data.answers.pooling import stacked, summarize_items
+from ordviz.data.batteries import item_columns
 from ordviz.data.design.reading import DEFAULT, cluster_columns, plan_design
 from ordviz.data.groups import compared_groups
 from ordviz.data.sampling import as_amounts, row_sizes
@@ -26,6 +27,16 @@ class Table(Enum):
 
     ACROSS = "A column for each answer"
     DOWN = "A row for each answer"
+
+
+@dataclass(frozen=True)
+class Items:
+    """What stands for the answer column when several on one scale are shown together."""
+
+    names: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        return f"all {len(self.names):,} items"
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,19 @@ class Columns:
     def is_table(self) -> bool:
         return isinstance(self.answer, Table)
 
+    @property
+    def items(self) -> list[Any]:
+        """Of a battery, but for any that has been given another role."""
+        taken = self.group, self.weights, self.counts, self.strata
+        names = self.answer.names if isinstance(self.answer, Items) else ()
+        return [name for name in names if name not in taken]
+
     def data(self, origin: Origin) -> tuple[pd.DataFrame, dict[str, Any]]:
-        """What `compare` or `paired` takes: a frame, and the arguments that name its columns."""
+        """What `compare`, `battery` or `paired` takes: a frame, and the names of its columns."""
         if not self.is_table:
             names = {"answer": self.answer, "group": self.group}
+            if isinstance(self.answer, Items):
+                names = {"items": self.items, "group": self.group}
             if self.paired is not None:
                 names = {"first": self.answer, "second": self.paired}
             names |= {"weights": self.weights, "counts": self.counts, "strata": self.strata}
@@ -83,6 +103,10 @@ class Columns:
         """The answers, counted over the people who can be compared."""
         if self.answer is None:
             return AnswerSummary({})
+        if isinstance(self.answer, Items):
+            frame = origin.frame
+            columns = item_columns(frame, self.items or self.answer.names, "items")
+            return summarize_items(columns, self._people(frame), "file" in frame.attrs)
         if not self.is_table:
             values = lb.column(origin.frame, self.answer, "answer")
             people = self._people(origin.frame)
@@ -143,6 +167,12 @@ def named_columns(origin: Origin, given: dict[str, Any]) -> dict[str, Any]:
                 return DEFAULT
             columns = [] if name is None else cluster_columns(origin.frame, name)
             return tuple(dict.fromkeys(values.name for values in columns))
+        if isinstance(name, Items):
+            return name
+        if role == "answer" and isinstance(name, list | pd.Index) and len(name):
+            return Items(
+                tuple(dict.fromkeys(x.name for x in item_columns(origin.frame, name, role)))
+            )
         is_column = name is not None and not isinstance(name, Table)
         return lb.column(origin.frame, name, role).name if is_column else name
 

@@ -12,7 +12,7 @@ from ordviz.drawing.theme import category_colors
 from ordviz.errors import DataError, listing
 from ordviz.explorers.guide.arrangement import Step, matching
 from ordviz.explorers.guide.choices import Choices
-from ordviz.explorers.guide.columns import Table
+from ordviz.explorers.guide.columns import Items, Table
 from ordviz.explorers.guide.menus import Follow, column_menus, design_menus
 from ordviz.explorers.guide.origin import Origin
 from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
@@ -140,11 +140,14 @@ def _columns(choices: Choices, follow: Follow) -> Iterator[Control]:
         yield replace(menu, fold=SIDE)
         if menu.key == "column-answer":
             yield from _words("wording", _wording(choices.origin, menu.value), "wording", SIDE)
+            if items := choices.overview:
+                back = partial(follow, choices.picking(answer=items))
+                yield button("overview", f"‹ Back to {items}", back, fold=SIDE)
 
 
 def _wording(origin: Origin, answer: Any) -> str:
     """The question in full, where the menu is too narrow for it."""
-    if answer is None or isinstance(answer, Table):
+    if answer is None or isinstance(answer, Table | Items):
         return ""
     return origin.wording(answer) or (str(answer) if len(str(answer)) > 40 else "")
 
@@ -157,6 +160,8 @@ def _counting(progress: Progress, choices: Choices) -> str:
     """What the figures beside the answers count."""
     if choices.columns.paired is not None:
         return "Both columns"
+    if choices.columns.items:
+        return "All items"
     return progress.counted.design.units.capitalize() if progress.counted else "Count"
 
 
@@ -229,8 +234,11 @@ def _footnotes(progress: Progress, choices: Choices) -> Iterator[Control]:
     notes = list(origin.frame.attrs.get("notes", [])) if origin.file else []
     if progress.state and progress.has_result:
         data: Any = progress.state.data
-        notes += [note for note in data.notes if note.kind != "design"]
-        lines += [note for note in data.notes if note.kind == "design"]
+        # A battery has no one count of who is left out, so its note on that stands in plain view.
+        plain = ("design", "left out") if columns.items else ("design",)
+        notes += [note for note in data.notes if note.kind not in plain]
+        lines += [note for note in data.notes if note.kind in plain]
+        lines += filter(None, [data.design.sentence] * bool(columns.items))
         if progress.state.model is not data:
             lines.insert(0, "The picture is of typed counts, to which none of these choices apply.")
     for at, line in enumerate(lines):

@@ -15,6 +15,7 @@ from ordviz.explorers.guide.session import GuideSession
 from ordviz.explorers.source import program
 from ordviz.explorers.still import Content
 from ordviz.explorers.widget import Message, Widget
+from ordviz.models.battery.model import Battery
 from ordviz.models.comparison.model import Comparison
 from ordviz.pages.report.page import report_page
 
@@ -24,7 +25,7 @@ class Guide(Widget):
 
     Attributes
     ----------
-    value : Comparison, Paired or None
+    value : Comparison, Battery, Paired or None
         The comparison on screen, if there is one. Assign to it, or follow it with ``observe``.
     error : str
         The message shown inside the guide, if the last input could not be used.
@@ -68,7 +69,8 @@ class Guide(Widget):
 
     def choose(self, **columns: Any) -> None:
         """Pick columns as a person would: ``answer``, ``group``, ``paired``, ``weights``,
-        ``counts``, ``cluster`` or ``strata``. ``cluster=...`` goes back to the default.
+        ``counts``, ``cluster`` or ``strata``. ``cluster=...`` goes back to the default. A list
+        as the ``answer`` shows those items together.
         """
         with self._changing():
             self._session.choose(**columns)
@@ -129,11 +131,11 @@ class Guide(Widget):
     def _report(self) -> dict[str, str]:
         """About the groups that were chosen, in any view. A view's own example is no choice."""
         state, choices = self._session.shown.state, self._session.progress.choices
-        if not isinstance(comparison := state.model, Comparison):
+        if not isinstance(comparison := state.model, Comparison | Battery):
             raise DataError(
                 "A report compares groups. For pairs, download the picture or the page."
             )
-        present = set(comparison.tally.groups)
+        present = set(getattr(comparison, "tally", comparison).groups)
         pair = state.pair or (state.groups and state.groups[:2])
         pair = pair if pair and present >= set(pair) else None
         reference = state.reference if state.reference in present else None

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from ordviz.data.design.reading import DEFAULT, likely_ids
+from ordviz.data.stems import split_stem
 from ordviz.explorers.guide.choices import Choices
-from ordviz.explorers.guide.columns import Table
+from ordviz.explorers.guide.columns import Items, Table
 from ordviz.explorers.guide.origin import Origin
 from ordviz.explorers.guide.progress import Progress
 from ordviz.views.controls import Choice, swapped_in
@@ -32,7 +33,8 @@ _MENUS: dict[str, tuple[str, dict[str, Any]]] = {
 def column_menus(choices: Choices, follow: Follow) -> Iterator[Choice]:
     """What is compared with what. Pairing is offered only where two columns are on one scale."""
     columns, origin, menu = choices.columns, choices.origin, partial(_role_menu, choices, follow)
-    yield menu("answer")
+    own = columns.answer if isinstance(columns.answer, Items) else choices.overview
+    yield menu("answer", _menu(origin, "answer", None, own))
     if columns.is_table:
         yield menu("group", name="Rows are named in")
         return
@@ -85,7 +87,7 @@ def _choice(
 
 
 @remembered
-def _menu(origin: Origin, role: str, without: Any = None) -> Menu:
+def _menu(origin: Origin, role: str, without: Any = None, items: Items | None = None) -> Menu:
     guesses = origin.guesses
     is_table = guesses.shape == "table"
     likely: Sequence[Any] = {
@@ -100,6 +102,8 @@ def _menu(origin: Origin, role: str, without: Any = None) -> Menu:
     runs = [("Likely", list(first)), ("Other columns" if first else "Columns", rest)]
     if role == "answer":
         runs.insert(0 if is_table else 2, ("A table of counts", list(Table)))
+        every = dict.fromkeys(filter(None, [*map(Items, guesses.batteries), items]))
+        runs.insert(1, ("Items on one scale", list(every)))
     return _options(origin, role, runs)
 
 
@@ -117,6 +121,9 @@ def _option(origin: Origin, column: Any) -> str:
     if isinstance(column, Table):
         return f"Table: {column.value.lower()}"
     name, wording = str(column), origin.wording(column)
+    if isinstance(column, Items):
+        stem = split_stem([origin.wording(x) or str(x) for x in column.names])[0]
+        name = f"{name.capitalize()}: {stem or f'{column.names[0]} to {column.names[-1]}'}"
     text = f"{name}: {wording}" if wording and name not in wording else name
     # Long headers often differ only at the end, where the item is.
     half = _LONGEST_OPTION // 2

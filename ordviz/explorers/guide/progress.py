@@ -89,14 +89,15 @@ class Progress:
     counted
         The answers that are used, with their design and those left out.
     shelved
-        The state of groups while pairs are shown, and the other way round. They share no view.
+        The state of each other kind of result that has been shown, the latest last. They share no
+        view.
     """
 
     choices: Choices | None = None
     state: State | None = None
     prompt: Prompt | None = NO_FILE
     counted: Tally | GroupTable | None = field(default=None, compare=False)
-    shelved: State | None = None
+    shelved: tuple[State, ...] = ()
 
     @property
     def has_result(self) -> bool:
@@ -109,19 +110,23 @@ class Progress:
         now = {name: getattr(data, name, usual) for name, usual in _USUAL_FIT.items()}
         return {name: value for name, value in now.items() if value != _USUAL_FIT[name]}
 
-    def turned_to(self, are_pairs: bool) -> "Progress":
-        """With the state of that kind of result, if there has been one, and the other shelved."""
-        states = {isinstance(x.data, Paired): x for x in (self.shelved, self.state) if x}
-        return replace(self, state=states.get(are_pairs), shelved=states.get(not are_pairs))
+    def turned_to(self, kind: type) -> "Progress":
+        """With the state of that kind of result, if there has been one, and the others shelved."""
+        states = {type(x.data): x for x in (*self.shelved, self.state) if x}
+        return replace(self, state=states.pop(kind, None), shelved=tuple(states.values()))
 
     def showing(self, result: Result, view: str | None, prompt: Prompt | None) -> "Progress":
         """`view` is for a first result of its kind, if it has such a view."""
-        step = self.turned_to(isinstance(result, Paired))
+        step = self.turned_to(type(result))
         views = views_of(result)
         if view is None or view not in views:
             view = _USUAL_VIEW if _USUAL_VIEW in views else next(iter(views))
         state = step.state.but(data=result) if step.state else State(result, view)
-        return replace(step, state=state, prompt=prompt, counted=result.tally)
+        # A battery and its items have the same groups, so the pair goes from one to the other.
+        grouped = [x for x in (*self.shelved, self.state) if x and not isinstance(x.data, Paired)]
+        if grouped and not isinstance(result, Paired):
+            state = state.but(pair=grouped[-1].pair)
+        return replace(step, state=state, prompt=prompt, counted=getattr(result, "tally", None))
 
     def following(self, choices: Choices, view: str | None) -> "Progress":
         """The step that these choices lead to. A fault in them is a prompt, and they are kept."""
@@ -139,7 +144,7 @@ class Progress:
                     _LENT_ORDER if choices.found.is_settled and choices.lender else _UNKNOWN_ORDER
                 )
                 return replace(stuck, prompt=prompt, counted=choices.tally())
-            result = choices.result(self.turned_to(choices.columns.paired is not None).fit)
+            result = choices.result(self.turned_to(choices.kind).fit)
         except UnclearIds as doubt:
             return replace(stuck, prompt=_which_ids(doubt))
         except Exception as error:

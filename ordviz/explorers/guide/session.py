@@ -10,23 +10,24 @@ from ordviz.checks import one_of
 from ordviz.data.files.reading import KINDS
 from ordviz.errors import DataError, listing
 from ordviz.explorers.guide.arrangement import Arrangement
-from ordviz.explorers.guide.choices import Choices
+from ordviz.explorers.guide.choices import FEWEST_FOR_OVERVIEW, Choices, Result
 from ordviz.explorers.guide.columns import ROLES, named_columns
 from ordviz.explorers.guide.form import form_of
 from ordviz.explorers.guide.origin import Origin
 from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
 from ordviz.explorers.history import History
 from ordviz.explorers.session import Session
-from ordviz.models.comparison.model import Comparison
-from ordviz.models.paired import Paired
+from ordviz.models.battery.model import Battery
+from ordviz.views.battery import every as battery_views
 from ordviz.views.comparison import every as comparison_views
-from ordviz.views.controls import Control
+from ordviz.views.controls import Choice, Control
+from ordviz.views.memory import remembered
 from ordviz.views.opening import checked_names, open_view, views_of
 from ordviz.views.paired import every as paired_views
 from ordviz.views.state import State
 from ordviz.views.view import View
 
-VIEWS = [*comparison_views.VIEWS, *paired_views.VIEWS]
+VIEWS = [*comparison_views.VIEWS, *battery_views.VIEWS, *paired_views.VIEWS]
 _MOST_READINGS = 4  # of files and sheets that Undo keeps in memory
 
 
@@ -48,10 +49,11 @@ class GuideSession(Session):
                 f"and the options of a view, not {listing(unknown)}."
             )
         self._options = options
+        self._overview_from = _overview_from(self._opening, controls, options)
         self._unread: Any = None  # a text file that may open with another reading option
         if data is not None:
             origin = Origin.open(data, sheet)
-            choices = Choices(origin).picking(**named_columns(origin, roles))
+            choices = self._fresh(origin).picking(**named_columns(origin, roles))
             if order is not None or exclude is not None:
                 choices = choices.arranging(Arrangement.stated(choices.summary, order, exclude))
             self.go(self.following(choices))
@@ -65,7 +67,24 @@ class GuideSession(Session):
         return step.state if step.has_result else None
 
     def step_to(self, state: State) -> Progress:
+        choices = self.progress.choices
+        if choices and isinstance(state.data, Battery) and state.view not in views_of(state.data):
+            step = self.following(choices.picking(answer=_item_at_hand(self.shown)))
+            shown = self.state_in(step)
+            return replace(step, state=shown.but(view=state.view)) if shown else step
         return replace(self.progress, state=state)
+
+    def controls(self, view: View[Any]) -> list[Control]:
+        """In an overview, the menu of views goes on to those of one item."""
+        controls, data = super().controls(view), view.state.data
+        if not (self.has_menu and isinstance(data, Battery) and self.progress.prompt is None):
+            return controls
+        menu, item = controls[0], _item_at_hand(view)
+        assert isinstance(menu, Choice)
+        if not (more := _titles_for(data, item)):
+            return controls
+        headings = [("All items", 0), (f"One item: {data.labels[item][:40]}", len(menu.options))]
+        return [replace(menu, options={**menu.options, **more}, headings=headings), *controls[1:]]
 
     def form(self) -> dict[str, Control]:
         # It depends on no slider, so a drag does not pay for it.
@@ -123,19 +142,22 @@ class GuideSession(Session):
 
     def _on(self, origin: Origin) -> Progress:
         before = self.progress.choices
-        return self.following(before.on(origin) if before else Choices(origin))
+        return self.following(before.on(origin) if before else self._fresh(origin))
+
+    def _fresh(self, origin: Origin) -> Choices:
+        return Choices(origin, overview_from=self._overview_from)
 
     def assign(self, value: Any) -> None:
         """A comparison from Python, or None; or from the explorer inside, a what-if copy."""
         if value is None:
             self.go(replace(self.progress, prompt=CLEARED))
-        elif isinstance(value, Comparison | Paired):
+        elif isinstance(value, Result):
             self.go(self.progress.showing(value, self._opening, ASSIGNED))
         elif self.view and (copied := self.view.showing(value)):
             self.go(self.step_to(copied))
         else:
             raise DataError(
-                f"A guide's value is what ov.compare returns, or ov.paired; not a "
+                f"A guide's value is what ov.compare returns, or ov.battery or ov.paired; not a "
                 f"{type(value).__name__}. To open other data, call ov.explore on it."
             )
 
@@ -147,6 +169,26 @@ class GuideSession(Session):
             latest = dict.fromkeys(map(_origin, [step, *reversed(self.history.past)]))
             kept = list(filter(None, latest))[:_MOST_READINGS]
             self.history.forget(lambda old: _origin(old) not in (None, *kept))
+
+
+def _overview_from(view: str | None, controls: Any, options: dict[str, Any]) -> int | None:
+    """A call that names a comparison's view, controls or options is about one answer."""
+    if view is not None:
+        return 2 if view in [kind.name for kind in battery_views.VIEWS] else None
+    return FEWEST_FOR_OVERVIEW if controls is None and options.keys() <= {"pair"} else None
+
+
+def _item_at_hand(view: Any) -> Any:
+    """The item that is open or marked, or else the first."""
+    named = getattr(view, "item", None), view.mark, view.battery.items[0]
+    return next(item for item in named if item is not None)
+
+
+@remembered
+def _titles_for(battery: Battery, item: Any) -> dict[str, str]:
+    if len(battery.tables[item].groups) < 2:
+        return {}
+    return {kind.title: kind.name for kind in comparison_views.VIEWS if kind.suits(battery[item])}
 
 
 def _origin(step: Progress) -> Origin | None:
