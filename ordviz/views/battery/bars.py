@@ -42,7 +42,9 @@ class Bars:
         self.figures, self.area, self.pinned = figures, area, pinned or {}
         self.is_aside = is_aside and 0 in figures.sides
         names = tuple(figures.groups[at] for at in groups)
-        short = tell_apart(names, min(0.27 * area.width, 180), _SIZE)
+        short = tell_apart(
+            names, min((0.32 if area.width > 480 else 0.27) * area.width, 190), _SIZE
+        )
         self.names = dict(zip(groups, short, strict=True)) if len(figures.groups) > 1 else {}
         left = max((text_width(name, _SIZE) + 8 for name in self.names.values()), default=0)
         self.size_width = text_width(f"{figures.sizes[:, groups].max():,.0f}", _SIZE) + 10
