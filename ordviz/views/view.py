@@ -19,7 +19,7 @@ from ordviz.views.checks import Window, frozen
 from ordviz.views.colors import answer_palette, chosen_colors
 from ordviz.views.controls import Choice, Control, Slider
 from ordviz.views.state import NOTHING, Model, Span, State
-from ordviz.views.wording import and_list
+from ordviz.views.wording import DESIGN_DROPPED, and_list
 
 Options = TypeVar("Options")
 
@@ -57,6 +57,7 @@ class View(Generic[Options]):
     panels: ClassVar[tuple[str, ...]] = ()
     selections: ClassVar[Mapping[str, tuple[str, ...]]] = NOTHING
     axis: ClassVar[str] = ""
+    needs: ClassVar[str] = "two groups with latent figures"  # what a model that `suits` it has
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -289,6 +290,8 @@ class View(Generic[Options]):
         if self.state.model is not data and (data.weighted or data.answer_name):
             weights = " They are people, so the weights are set aside." * data.weighted
             self.remark(f"These counts were typed in the poll, in place of the data’s.{weights}")
+        if self.state.model is not data and not data.design.is_independent:
+            self.remark(DESIGN_DROPPED)
         return list(self._remarks)
 
     @cached_property
