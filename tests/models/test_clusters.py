@@ -240,3 +240,15 @@ def test_win_odds_and_cliffs_delta_have_the_interval_of_the_win_probability():
     assert_allclose(np.log(win.win_odds_interval), special.logit(limits))
     samples = np.repeat([1, 2, 3], [10, 40, 50]), np.repeat([1, 2, 3], [30, 40, 30])
     assert stats.norm.isf(win.p / 2) == pytest.approx(-stats.brunnermunzel(*samples)[0], 0.06)
+
+
+def test_three_answers_that_agree_by_luck_are_no_surer_for_being_clustered():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"g": np.repeat(list("ABC"), [120, 120, 3])})
+    rows["y"] = np.where(rows["g"] == "C", 2, random.integers(1, 5, len(rows)))
+    rows["rater"] = np.arange(len(rows)) % 40
+    plain, clustered = (
+        ov.compare(rows, "y", "g", equal_variance=True, cluster=cluster).groups.loc["C", "mean_se"]
+        for cluster in (None, "rater")
+    )
+    assert clustered == pytest.approx(plain, rel=0.1)

@@ -13,6 +13,8 @@ from ordviz.core.algebra.arrow import ArrowCovariance
 from ordviz.core.arrays import Floats, Integers
 from ordviz.core.clusters.clustering import Clustering, between
 
+_FEWEST_TO_TRUST = 4.5  # clusters in a group
+
 
 @dataclass(frozen=True)
 class OwnNoise:
@@ -37,6 +39,9 @@ def clustered_covariance(
     flat = shared.reshape(shared.shape[0] * shared.shape[1], -1)
     pulled = clustering.times(flat)
     blocks = own.swapaxes(1, 2) @ clustering.within() @ own
+    # A handful of clusters may agree by luck, and then show none of the noise that the model knows.
+    few = clustering.sizes < _FEWEST_TO_TRUST
+    blocks[few] += np.eye(blocks.shape[-1]) * np.fmax(plain.own - blocks, 0)[few]
     blocks[clustering.lone] = np.nan
     unit = np.eye(flat.shape[1])
     return ArrowCovariance(

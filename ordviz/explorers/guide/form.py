@@ -8,7 +8,6 @@ from typing import Any
 from ordviz.data.files.reading import ENCODINGS, KINDS
 from ordviz.data.tallies import Tally
 from ordviz.drawing.text import distinct_end
-from ordviz.drawing.theme import category_colors
 from ordviz.errors import DataError, listing
 from ordviz.explorers.guide.arrangement import Step, matching
 from ordviz.explorers.guide.choices import Choices
@@ -19,6 +18,7 @@ from ordviz.explorers.guide.progress import ASSIGNED, CLEARED, Progress
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.paired import Paired
 from ordviz.pages.report.people import left_out_phrases
+from ordviz.views.colors import answer_palette
 from ordviz.views.controls import Button, Choice, Control, Description, button
 
 BAR, SIDE, PROMPT, NOTES = "bar", "side", "prompt", "Notes on the file and the fit"
@@ -195,7 +195,8 @@ def _answers(choices: Choices, follow: Follow, counting: str) -> Iterator[Contro
         return follow(choices.arranging(edited))
 
     if now.steps:
-        rows = [*map(row, now.ranked, category_colors(len(now.ranked))), *map(row, now.left_out)]
+        palette = answer_palette(tuple(step.labels[0] for step in now.ranked))
+        rows = [*map(row, now.ranked, palette), *map(row, now.left_out)]
         details = {
             "kind": "answers",
             "about": about,
