@@ -25,6 +25,7 @@ _BLANK_MARKS = frozenset(
 )
 # Names for a Categorical's levels. Unlike attrs, they outlive renaming and merging.
 _AS_FOUND, _UNCLEAR = "as found", "unclear figures"
+_CODED = "codes"
 
 
 def tidy(value: Any) -> Any:
@@ -156,6 +157,18 @@ def as_found(levels: Iterable[Any], *, ordered: bool = False) -> pd.CategoricalD
     """A Categorical's type, for levels that were found in data and that nobody declared."""
     names = pd.Index(list(levels), dtype=object, name=_AS_FOUND, tupleize_cols=False)
     return pd.CategoricalDtype(names, ordered)
+
+
+def as_coded(codes: dict[Any, Any], apart: Collection[Any]) -> pd.CategoricalDtype:
+    """A Categorical's type that remembers each label's code. Labels `apart` leave it unordered."""
+    name = (_CODED, tuple(codes.items()), tuple(apart))
+    return pd.CategoricalDtype(pd.Index(list(codes), name=name), ordered=not apart)
+
+
+def file_codes(values: pd.Series) -> tuple[dict[Any, Any], tuple[Any, ...]]:
+    """What `as_coded` was given, if it made this column's type."""
+    name = getattr(getattr(values.dtype, "categories", None), "name", None)
+    return (dict(name[1]), name[2]) if isinstance(name, tuple) and name[0] == _CODED else ({}, ())
 
 
 def as_unclear(values: pd.Series) -> pd.Series:

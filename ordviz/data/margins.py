@@ -1,5 +1,6 @@
 """What a table's sums show: which rows and columns are totals, and whether it is percentages."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from ordviz.notes import Note
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt"}
 _SIZES = {"n", "base", "count", "people", "respondents", "responses", "sample", "sample size"}
 _MARGINS = TOTALS | _SIZES | {"all", "overall"}
+_EVERYONE = TOTALS | {"all", "overall", "everyone", "everybody", "whole", "combined", "both"}
+_EVERYONE |= {"alle", "totaal", "totale", "tous", "ensemble", "todos"}
 _MOST_PERCENTAGES = 12
 _USUAL_ROUNDING = 1.5
 
@@ -23,6 +26,12 @@ def is_total(label: Any) -> bool:
     if isinstance(label, tuple) and label[1:] == ("",) * (len(label) - 1):
         label = label[0]  # as pandas names a margin under several levels
     return isinstance(label, str) and label.strip(" :").casefold() in _MARGINS
+
+
+def may_be_total(label: Any) -> bool:
+    """Whether a group's name is enough to call it a margin, once it is the sum of the others."""
+    words = re.findall(r"\w+", lb.key(label))
+    return is_total(label) or not _EVERYONE.isdisjoint(words)
 
 
 def without_margins(
@@ -36,6 +45,9 @@ def without_margins(
     if columns.all() and _ends_in_totals(counts, answers):
         columns[-1] = False
         rows[-1] &= not _last_is_sum(counts)
+    is_sum = rows & (2 * counts == counts[rows].sum(axis=0)).all(axis=1) & (rows.sum() > 2)
+    for at in np.flatnonzero(is_sum).tolist():
+        rows[at] = not (may_be_total(groups[at]) or _is_beyond_chance(counts.T, at))
     return rows, columns
 
 
@@ -69,8 +81,12 @@ def _ends_in_totals(counts: np.ndarray, answers: pd.Index) -> bool:
     """Whether the last column is a margin, by whatever name. Adding up alone could be chance."""
     if not _last_is_sum(counts.T) or names_a_scale(answers):
         return False
-    is_beyond_chance = len(counts) > 3 and counts[:, -1].min() > 10 and len(answers) > 3
-    return _last_is_sum(counts) or names_a_scale(answers[:-1]) or is_beyond_chance
+    return _last_is_sum(counts) or names_a_scale(answers[:-1]) or _is_beyond_chance(counts, -1)
+
+
+def _is_beyond_chance(counts: np.ndarray, column: int) -> bool:
+    """Whether a table is too large for a column to be the sum of the others by accident."""
+    return min(counts.shape) > 3 and bool(counts[:, column].min() > 10)
 
 
 def percentage_notes(counts: np.ndarray, answers: pd.Index, totals: pd.Index) -> list[Note]:

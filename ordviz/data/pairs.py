@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import NO_ANSWER, code_answers
-from ordviz.data.answers.pooling import stacked
+from ordviz.data.answers.coding import NO_ANSWER
+from ordviz.data.answers.pooling import shared_scale
 from ordviz.data.design.reading import DEFAULT, Cluster, plan_design
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
 from ordviz.data.tallies import ClusteredRows, Tally
@@ -40,8 +40,8 @@ def tally_pairs(
         raise DataError(f"{lb.name_of(columns[0])} is both first and second. Choose two columns.")
     plan = plan_design(frame, cluster, strata, [*names, counts, weights])
     sizes = plan.without_blanks(row_sizes(frame, counts, weights, plan.unit))
-    both = stacked(columns, order)
-    coded = code_answers(both, order=order, exclude=exclude, people=np.tile(sizes.people, 2))
+    both = [(values, sizes.people) for values in columns]
+    coded = shared_scale(both, order, lb.several(exclude), "person", "file" in frame.attrs)
     codes, count = coded.codes.reshape(2, -1), len(coded.categories)
     used = np.flatnonzero((codes >= 0).all(axis=0) & (sizes.people > 0))
     cell, people = codes[0, used] * count + codes[1, used], sizes.people[used]

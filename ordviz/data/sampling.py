@@ -14,6 +14,7 @@ from ordviz.notes import Note
 
 NO_WEIGHT = "no weight"
 _SMALLEST_GRID = 6
+_TELLING_ROWS, _MISSED_TWINS = 5000, 3
 COUNT_NAMES = r"n|counts?|cnt|freq|frequency|people|respondents|responses"
 
 
@@ -87,20 +88,57 @@ def refuse_uncounted_tallies(
     """Raise if `counts=` was forgotten: no two rows are alike, and a spare column counts them.
 
     `rows_by_cell` is groups × answers. If it is full, a lone spare column may have any name.
+    The first of `in_use` is the answer.
     """
-    if rows_by_cell.max(initial=0) != 1:
-        return
+    are_single = rows_by_cell.max(initial=0) == 1
     used = rows_by_cell[rows_by_cell.any(axis=1)][:, rows_by_cell.any(axis=0)]
-    spare = [(name, values) for name, values in frame.items() if name not in in_use]
-    is_full = used.size >= _SMALLEST_GRID and used.all() and len(spare) == 1
-    for name, values in spare:
-        is_named, kind = re.fullmatch(f"{COUNT_NAMES}|size", lb.key(name)), values.dtype.kind
-        if ((is_named and kind in "iuf") or (is_full and kind in "iu")) and (values > 1).any():
+    spare = [(at, name) for at, name in enumerate(frame.columns) if name not in in_use]
+    is_full = are_single and used.size >= _SMALLEST_GRID and used.all() and len(spare) == 1
+    for at, name in spare:
+        is_named = re.fullmatch(rf"{COUNT_NAMES}|size|0|count\(.*\)", lb.key(name))
+        if not (is_named or is_full):
+            continue
+        values = frame.iloc[:, at]
+        is_count = values.dtype.kind in ("iuf" if is_named else "iu") and (values > 1).any()
+        if is_count and (are_single or _is_breakdown(frame, in_use[0], name)):
             raise DataError(
                 f"No two rows are alike, and {listing([name])} seems to say how many people "
                 f"each stands for. Pass counts={name!r}; or, if each row is one person, drop "
                 "that column."
             )
+
+
+def _is_breakdown(frame: pd.DataFrame, answer: Hashable, count: Hashable) -> bool:
+    """Whether the answer and other columns tell all rows apart, where people would have twins."""
+    rows = frame.head(_TELLING_ROWS)
+    if len(rows) < 2:
+        return False
+
+    def twins(codes: np.ndarray) -> float:
+        """The share of pairs of rows that are alike."""
+        sizes = np.bincount(codes)
+        return float(sizes @ (sizes - 1)) / (len(rows) * (len(rows) - 1))
+
+    def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return pd.factorize(first * len(rows) + second)[0]
+
+    def coded(values: pd.Series) -> np.ndarray:
+        plain = values.astype(str) if values.dtype == object else values  # cells may be lists
+        return pd.factorize(plain, use_na_sentinel=False)[0]
+
+    answers, cells = coded(lb.column(rows, answer, "answer")), np.zeros(len(rows), dtype=np.intp)
+    others = [coded(x) for name, x in pd.DataFrame(rows).items() if name not in (answer, count)]
+    expected = twins(answers) * len(rows) * (len(rows) - 1) / 2
+    for codes in sorted(others, key=np.max):
+        finer = crossed(cells, codes)
+        if finer.max() > cells.max():  # a label beside its code splits nothing
+            cells, expected = finer, expected * twins(codes)
+        if expected < _MISSED_TWINS:
+            break
+        if not twins(crossed(cells, answers)):
+            # The rows of a planned study, such as rater × item, differ without the answer.
+            return twins(cells) > 0
+    return False
 
 
 def says_percent(header: object) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from itertools import islice
 from typing import Any
 
@@ -11,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.numbering import is_code
+from ordviz.data.answers.numbering import is_code, leading_numbers
 from ordviz.data.answers.ordering import counts_up, names_a_scale
-from ordviz.data.answers.scales import is_non_answer, known_scale
+from ordviz.data.answers.scales import is_non_answer, known_scale, nearest_scale
 from ordviz.data.column_names import mentions
 from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.data.margins import is_total, percentage_notes, without_margins
@@ -212,12 +213,32 @@ def runs_down(row_names: Iterable[Any], fewest: int = 3) -> bool:
 
 def is_sideways(table: CountTable) -> bool:
     """Whether the answers seem to run down the rows, as many survey reports print them."""
-    return runs_down(table.groups) and not _has_scale_across(table)
+    return runs_down(table.groups) and _likeness(table.groups) > _likeness(table.answers)
 
 
-def _has_scale_across(table: CountTable) -> bool:
-    headers = table.answers
-    return names_a_scale(headers) or _are_declared(headers)
+class _Likeness(IntEnum):
+    """How much a table's labels look like answers, not groups."""
+
+    NONE = auto()
+    ORDERED_GROUPS = auto()  # years, bands, doses, schooling
+    EITHER = auto()  # no and yes, low to high, two or three numbers
+    ANSWERS = auto()
+
+
+def _likeness(headers: pd.Index) -> _Likeness:
+    named = (str(x) if isinstance(x, pd.Interval) else x for x in headers)
+    labels = [x for x in lb.tidy_answers(named) if x is not None and not is_non_answer(x)]
+    if not names_a_scale(labels):
+        return _Likeness.ANSWERS if _are_declared(headers) else _Likeness.NONE
+    if scale := nearest_scale(labels):
+        if scale.is_trait:
+            return _Likeness.ORDERED_GROUPS
+        is_either = len(labels) < 3 or not {"low", "yes"}.isdisjoint(scale.places)
+        return _Likeness.EITHER if is_either else _Likeness.ANSWERS
+    has_unit = all(re.search(r"[^\W\d]", str(x)) for x in labels) and counts_up(labels)
+    if has_unit or not all(map(is_code, labels)) or min(leading_numbers(labels) or [0]) > 10:
+        return _Likeness.ORDERED_GROUPS
+    return _Likeness.ANSWERS if len(labels) > 3 else _Likeness.EITHER
 
 
 def _are_declared(headers: pd.Index) -> bool:
@@ -230,7 +251,10 @@ def refuse_sideways(table: CountTable) -> None:
         return
     rows = {x for x in lb.tidy_answers(table.groups) if x is not None and not is_non_answer(x)}
     is_run = len(rows) > 3 and rows in ({*range(len(rows))}, {*range(1, len(rows) + 1)})
-    if (is_run or runs_down(rows, 2)) and not _has_scale_across(table):
+    if not (is_run or runs_down(rows, 2)):
+        return
+    # Groups are often numbered, too.
+    if (_Likeness.EITHER if is_run else _likeness(table.groups)) > _likeness(table.answers):
         raise DataError(
             f"The table's rows ({listing(table.groups, 3)}) look like answers, but each row "
             "should be a group. With those labels as its index, pass table.T; or, if the rows are "

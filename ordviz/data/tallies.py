@@ -13,7 +13,7 @@ from ordviz.data.answers.counting import held_answers
 from ordviz.data.design.reading import DEFAULT, NO_CLUSTER, Cluster, Plan, Units, plan_design
 from ordviz.data.design.wording import Design
 from ordviz.data.groups import Groups, compared_groups, refuse_no_comparison
-from ordviz.data.margins import is_total
+from ordviz.data.margins import may_be_total
 from ordviz.data.provenance import Provenance, of_rows, of_table
 from ordviz.data.sampling import NO_WEIGHT, refuse_uncounted_tallies, row_sizes
 from ordviz.data.tables import answers_column, count_table, refuse_people, refuse_sideways
@@ -272,7 +272,7 @@ def _add_reason(lost: dict[Any, Any], groups: Groups, reason: Any, people: np.nd
 def _find_margin(groups: Groups, people: np.ndarray, answers: pd.Series) -> Any:
     """The "Total" group that repeats all the others, as GROUP BY ROLLUP adds."""
     for at, label in enumerate(groups.labels):
-        if len(groups.labels) > 2 and is_total(label):
+        if len(groups.labels) > 2 and may_be_total(label):
             held = held_answers(answers, people)
             said = _add_up(groups, held.codes, len(held.counts), [people])[0][:, 1:]
             sums = said.sum(axis=0), list(held.counts.values())  # without the groupless, or with

@@ -100,4 +100,4 @@ def about_sampling(design: Design, weighted: bool) -> str:
         parts.append(f"Errors are clustered by {' and '.join(map(str, design.cluster))}.")
     if design.strata is not None:
         parts.append(f"Errors allow for the strata in {design.strata}.")
-    return " ".join(parts)
+    return " ".join([*parts, design.caveat]).strip()

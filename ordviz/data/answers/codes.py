@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from ordviz.data.limits import MAX_CATEGORIES
 
 # With more different numbers than 0 to 10 has, a column is more likely a measurement.
 LONGEST_USUAL_SCALE = 11
+# So many people on each side of a step (their geometric mean) do not all miss it by chance.
+_CROWD = 12
 _USUAL_MISSING_CODE = re.compile(r"9+\d|6{2,}|7{2,}|8{2,}")
 
 
@@ -30,12 +32,17 @@ def looks_like_code(number: float) -> bool:
     return number in (7, 8, 9) or number in range(-9, 0) or _is_usual_code(abs(number))
 
 
-def standing_apart(numbers: Sequence[float]) -> set[float]:
-    """The numbers that look like codes for "no answer" more than like steps of the scale."""
+def standing_apart(
+    numbers: Sequence[float], people: Mapping[float, float] | None = None
+) -> set[float]:
+    """The numbers that look like codes for "no answer" more than like steps of the scale.
+
+    With the `people` who gave each number, a gap of one step can be enough.
+    """
     ordered = sorted(numbers)
     upper = [number for number in ordered if number >= 0]
     last = range(1, len(upper))[-LONGEST_USUAL_SCALE:]
-    splits = (at for at in last if _are_high_codes(upper[:at], upper[at:]))
+    splits = (at for at in last if _are_high_codes(upper[:at], upper[at:], people or {}))
     above = upper[next(splits, len(upper)) :]
     return {*above, *_negative_codes(ordered[: len(ordered) - len(above)])}
 
@@ -73,7 +80,7 @@ def _is_usual_code(number: float) -> bool:
     return _USUAL_MISSING_CODE.fullmatch(f"{number:.15g}") is not None and number != 90
 
 
-def _are_high_codes(scale: list[float], codes: list[float]) -> bool:
+def _are_high_codes(scale: list[float], codes: list[float], people: Mapping[float, float]) -> bool:
     span, gap = scale[-1] - scale[0], codes[0] - scale[-1]
     holes = span + 1 - len(scale)
     if gap < 2:
@@ -81,6 +88,11 @@ def _are_high_codes(scale: list[float], codes: list[float]) -> bool:
     if codes[0] <= 10:
         # 8 and 9 are codes after a short, full scale, and answers on a thinly used 0–10.
         near = {code for code in codes if not _is_usual_code(code)}
+        is_skipped = not any(scale[-1] < number < codes[0] for number in people)
+        is_crowded = people.get(scale[-1], 0) * people.get(codes[0], 0) >= _CROWD**2
+        is_whole = not holes and scale[0] <= 1 and len(scale) > max(2, len(near) + 1)
+        if is_skipped and is_crowded and is_whole and near <= {6, 7, 8, 9}:
+            return True
         if not near <= {7, 8, 9} or near == {7} or len(scale) < 2 or holes > (len(scale) > 2):
             return False
         is_full_seven = scale == [1, 2, 3, 4, 5, 6, 7]

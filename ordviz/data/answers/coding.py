@@ -1,6 +1,6 @@
 """Turn a column of answers into positions on an ordered scale."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -13,6 +13,7 @@ from ordviz.data import labels as lb
 from ordviz.data.answers.counting import HeldAnswers, held_answers
 from ordviz.data.answers.numbering import leading_numbers
 from ordviz.data.answers.ordering import Ordering
+from ordviz.data.answers.scales import non_answers
 from ordviz.data.limits import MAX_CATEGORIES
 from ordviz.errors import DataError, listing
 from ordviz.notes import Note, as_notes
@@ -142,6 +143,8 @@ def code_answers(
     >>> coded.categories, coded.codes.tolist(), coded.left_out
     (('None', 'mild', 'Severe'), [2, 0, 1, -1, 1], {'Not sure': 1})
     """
+    order = list(order) if isinstance(order, Iterator) else order
+    values = by_codes(values, order, exclude)
     held = held_answers(values, people)
     counts, match = held.counts, lb.matcher(list(held.counts))
     keys = dict(zip(counts, map(match, counts), strict=True))
@@ -173,6 +176,26 @@ def code_answers(
     categories = tuple(step[0] if len(step) == 1 else " + ".join(map(str, step)) for step in steps)
     places = [positions.get(key, -1) for key in keys.values()]
     return CodedAnswers(categories, notes, left_out, tuple(map(tuple, steps)), held, places)
+
+
+def by_codes(values: pd.Series, order: Any, exclude: Any) -> pd.Series:
+    """A labelled file's column, with their codes for the answers that are named by code alone."""
+    codes = lb.file_codes(values)[0]
+    # Where the label "3" has the code 4, a number means the label.
+    numbers = {code: lb.tidy_answer(label) for label, code in codes.items()}
+    if not codes or any(isinstance(x, int | float) and x != code for code, x in numbers.items()):
+        return values
+    listed = [label for entry in lb.several(order) for label in lb.several(entry)]
+    named = {lb.key(lb.tidy_answer(x)) for x in (*listed, *lb.several(exclude))}
+    kept = non_answers(list(codes))
+    new = {x: code for x, code in codes.items() if lb.key(code) in named and lb.key(x) not in named}
+    new = {x: code for x, code in new.items() if x not in kept or code in lb.several(exclude)}
+    if not new:
+        return values
+    levels = {new.get(x, x): codes[x] for x in values.dtype.categories}
+    apart = [new.get(x, x) for x in lb.file_codes(values)[1]]
+    recoded = pd.Categorical.from_codes(values.array.codes, dtype=lb.as_coded(levels, apart))
+    return pd.Series(recoded, values.index, name=values.name).__finalize__(values)
 
 
 def tidy_labels(given: Any) -> list[Any]:
@@ -209,7 +232,8 @@ def _found_order(held: HeldAnswers, ranked: list[Any], excluded: list[Any]) -> O
             "scale to exclude=."
         )
     if apart := [label for label in found.apart if held.counts[label]]:
-        everything = sorted([*found.scale, *apart], key=lambda x: leading_numbers([x]) or [])
+        everything, codes = [*found.scale, *apart], lb.file_codes(held.values)[0]
+        everything.sort(key=lambda x: [codes[x]] if x in codes else leading_numbers([x]) or [])
         raise DataError(
             f"{name} holds {listing(apart)}, apart from its other answers "
             f"({found.scale[0]!r} to {found.scale[-1]!r}), as codes for “no answer” are. Pass "

@@ -1,7 +1,8 @@
 """The answers that a column holds, and what its own clues say of their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,10 @@ class HeldAnswers:
     def ordering(self, ranked: list[Any], excluded: Sequence[Any] = ()) -> Ordering:
         """The decision about these of its answers. IDs and free text are refused."""
         given = self._given()
-        found = find_order(ranked, given, [*self.non_answers, *excluded])
+        apart = [label for label in ranked if label in self._coded_apart]
+        ranked = [label for label in ranked if label not in apart]
+        found = find_order(ranked, given, [*self.non_answers, *excluded], self.counts)
+        found = replace(found, apart=(*found.apart, *apart))
         if given is not Given.DECLARED:
             self._refuse_non_scale(found)
         # With no levels declared, "None" is expected wherever the wording has room for it.
@@ -58,12 +62,19 @@ class HeldAnswers:
                 return Ordering(tuple(x for x in found.scale if x in ranked), doubt=doubt)
         return found
 
+    @cached_property
+    def _coded_apart(self) -> list[Any]:
+        """The answers whose codes in a labelled file are all that keeps it from being ordered."""
+        is_ordered = getattr(self.values.dtype, "ordered", False)
+        return [] if is_ordered else lb.tidy_answers(lb.file_codes(self.values)[1])
+
     def _given(self) -> Given:
         dtype = self.values.dtype
-        if not (isinstance(dtype, pd.CategoricalDtype) and dtype.ordered):
+        if not (isinstance(dtype, pd.CategoricalDtype) and (dtype.ordered or self._coded_apart)):
             return Given.NOTHING
+        unranked = [*self.non_answers, *self._coded_apart]
         # Spellings are not yet joined here, as they were not when a program sorted them.
-        levels = [x for x in dtype.categories.tolist() if lb.tidy(x) not in self.non_answers]
+        levels = [x for x in dtype.categories.tolist() if lb.tidy(x) not in unranked]
         if is_alphabetical(levels):
             return Given.NOTHING
         return Given.DECLARED if lb.is_declared(self.values) else Given.LISTED

@@ -5,7 +5,7 @@ An order is accepted when there is a clue and none disagrees. Otherwise it is in
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
@@ -41,7 +41,12 @@ class Ordering:
     doubt: str | None = None
 
 
-def find_order(labels: Sequence[Any], given: Given, off_scale: Sequence[Any] = ()) -> Ordering:
+def find_order(
+    labels: Sequence[Any],
+    given: Given,
+    off_scale: Sequence[Any] = (),
+    people: Mapping[Any, int] | None = None,
+) -> Ordering:
     """Order answers, and add the steps that nobody chose, except those in `off_scale`.
 
     Examples
@@ -51,7 +56,7 @@ def find_order(labels: Sequence[Any], given: Given, off_scale: Sequence[Any] = (
     >>> find_order(["Agree", "Neutral", "Disagree"], Given.DECLARED).doubt
     'their wording and their declared order disagree (Agree < Neutral < Disagree)'
     """
-    numbers, apart = _numbered(labels)
+    numbers, apart = _numbered(labels, people or {})
     labels = [label for label in labels if label not in apart]
     clues = {"numbers": sorted(labels, key=numbers.__getitem__)} if numbers else {}
     scale = nearest_scale(labels)
@@ -73,6 +78,9 @@ def find_order(labels: Sequence[Any], given: Given, off_scale: Sequence[Any] = (
         notes.append(Note("order", f"Read as a scale of {scale.name}: {_chain(whole)}."))
     elif numbers and given is not Given.DECLARED and any(isinstance(x, str) for x in order):
         notes.append(Note("order", f"Ordered by their leading numbers: {_chain(whole)}."))
+    elif source == "listed order" and len(order) > 1:
+        text = f"Took the answers as listed, lowest first: {_chain(whole)}. If not, pass order=."
+        notes.append(Note("order", text))
     return Ordering(tuple(whole), apart, tuple(notes))
 
 
@@ -105,14 +113,22 @@ def counts_up(labels: Sequence[Any]) -> bool:
     return len(stems) == 1 and all(a < b for a, b in pairwise(keys))
 
 
-def _numbered(labels: Sequence[Any]) -> tuple[dict[Any, float], tuple[Any, ...]]:
+def _numbered(
+    labels: Sequence[Any], people: Mapping[Any, int]
+) -> tuple[dict[Any, float], tuple[Any, ...]]:
     """Each label's number, if they settle an order, and the labels of codes that stand apart."""
     numbers = leading_numbers(labels)
     if not numbers:
         return {}, ()
     labelled = dict(zip(numbers, labels, strict=True))
-    apart = sorted(standing_apart(numbers)) if all(map(is_code, labels)) else []
-    return dict(zip(labels, numbers, strict=True)), tuple(labelled[number] for number in apart)
+    own = dict(zip(labels, numbers, strict=True))
+    sizes = {
+        x: n
+        for label, n in people.items()
+        for x in ([own[label]] if label in own else leading_numbers([label]) or [])
+    }
+    apart = sorted(standing_apart(numbers, sizes)) if all(map(is_code, labels)) else []
+    return own, tuple(labelled[number] for number in apart)
 
 
 def _disagreement(

@@ -9,11 +9,17 @@ import pandas as pd
 
 from ordviz.data import labels as lb
 from ordviz.data.answers.codes import LONGEST_USUAL_SCALE
-from ordviz.data.answers.coding import AnswerSummary, CodedAnswers, code_answers, summarize_answers
+from ordviz.data.answers.coding import (
+    AnswerSummary,
+    CodedAnswers,
+    by_codes,
+    code_answers,
+    summarize_answers,
+)
 from ordviz.data.answers.scales import non_answers
 from ordviz.errors import DataError, listing
 
-Counted = tuple[pd.Series, np.ndarray]  # a column's distinct values, and the people who gave each
+Counted = tuple[pd.Series, np.ndarray]  # a column or its distinct values, and the people at each
 
 # A scale that goes on is left by degrees. One that ends has a cliff: a share of the people at the
 # last answer, and enough of them for the steps beyond it to be missed.
@@ -25,6 +31,11 @@ def stacked(columns: Sequence[pd.Series], order: Any) -> pd.Series:
     declared = [x for x in columns if getattr(x.dtype, "ordered", False)]
     name = ", ".join(str(values.name) for values in columns[:2]) + ", …" * (len(columns) > 2)
     whole = pd.Series(np.concatenate([x.to_numpy(object) for x in columns]), None, object, name)
+    coded = [lb.file_codes(values) for values in columns]
+    for values, (codes, apart) in zip(columns, coded, strict=True):
+        # A code that stands apart in one item does so in all that share its labels.
+        if apart and all(own and own.items() <= codes.items() for own, _ in coded):
+            return whole.astype(values.dtype)
     if order is not None or not declared:
         is_alike = lb.is_declared(columns[0]) and all(x.dtype == columns[0].dtype for x in columns)
         return whole.astype(columns[0].dtype) if is_alike else whole
@@ -92,7 +103,8 @@ def summarize_items(
 def shared_scale(
     items: Sequence[Counted], order: Any, exclude: list[Any], unit: lb.Unit, is_from_file: bool
 ) -> CodedAnswers:
-    """The one scale of these items. Its rows are their distinct values, end to end."""
+    """The one scale of these items. Its rows are theirs, end to end."""
+    items = [(by_codes(values, order, exclude), people) for values, people in items]
     pooled, people = _pooled(items, order, is_from_file)
     if order is None and not getattr(pooled.dtype, "ordered", False):
         _refuse_shorter_scales([_without(item, exclude) for item in items])
@@ -103,8 +115,9 @@ def shared_scale(
         if order is None:
             _refuse_other_wordings([_without(item, exclude) for item in items])
         for values, own in items if order is not None else ():
-            values.attrs = pooled.attrs
-            code_answers(values, order=order, exclude=exclude, people=own)
+            alone = values.copy(deep=False)
+            alone.attrs = pooled.attrs
+            code_answers(alone, order=order, exclude=exclude, people=own)
         raise
 
 
@@ -112,7 +125,7 @@ def _without(item: Counted, exclude: list[Any]) -> Counted:
     values, people = item
     if not exclude:
         return item
-    is_kept = ~values.isin(lb.named_among(values.dropna().tolist(), exclude)).to_numpy()
+    is_kept = ~values.isin(lb.named_among(values.dropna().unique().tolist(), exclude)).to_numpy()
     return values[is_kept], people[is_kept]
 
 
@@ -122,7 +135,7 @@ def _different(
     return (
         f"The items are on different scales: {listing([first.name])} runs from "
         f"{listing(one[:1])} to {listing(one[-1:])}, but {listing([second.name])} from "
-        f"{listing(other[:1])} to {listing(other[-1:])}. Make a battery for each scale; or, if "
+        f"{listing(other[:1])} to {listing(other[-1:])}. Analyse each scale by itself; or, if "
         "they do share one, pass order="
     )
 

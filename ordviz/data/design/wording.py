@@ -88,8 +88,13 @@ class Design:
         if self.cluster:
             within = f" within {strata}" if strata else ""
             return f"Errors are clustered by {names}{within}{_WHY[self.basis]}."
-        text = f"Errors allow for {strata}. " if strata else ""
-        if self.unit != "person":
-            though = f", though {names} {'repeat' if self.sources[1:] else 'repeats'}"
-            text += f"The {self.units} are treated as independent{though * bool(names)}."
-        return text.strip()
+        return (f"Errors allow for {strata}. " * bool(strata) + self.caveat).strip()
+
+    @property
+    def caveat(self) -> str:
+        """That errors take no account of who answered, where people may answer twice."""
+        if self.cluster or self.basis == "random" or self.unit == "person":
+            return ""
+        names = " and ".join(listing([name]) for name, _ in self.sources)
+        though = f", though {names} {'repeat' if self.sources[1:] else 'repeats'}"
+        return f"The {self.units} are treated as independent{though * bool(names)}."

@@ -16,6 +16,7 @@ from ordviz.data.files.cells import are_codes, decimal_mark, is_number
 from ordviz.data.files.decoding import codec_name, guess_encoding
 from ordviz.data.files.headers import SAMPLE_ROWS, Layout, find_layout
 from ordviz.data.files.likeness import Row, as_text, filled
+from ordviz.data.files.quotes import swallowing_line
 from ordviz.data.files.records import ShortLine, tidy_table
 from ordviz.errors import DataError
 
@@ -68,6 +69,11 @@ def read_delimited(
         body = _body(text, sample, layout, decimal, types)
         if narrower := _narrower_later(body, columns):
             body = _body(text, sample, layout, decimal, dict.fromkeys(narrower, "str") | types)
+        if line := swallowing_line(text, body, sample.separator, _lines_above(sample, layout)):
+            raise DataError(
+                f"a quote opens on line {line} and takes the rows after it into one cell. Remove "
+                "or close that quote, or save the file again as CSV."
+            )
     except UnicodeError:
         raise DataError(
             f"its text is not {encoding}, or it stops inside a letter. Pass the right encoding=, "
@@ -207,10 +213,14 @@ def _narrower_later(body: pd.DataFrame, columns: dict[int, list[str]]) -> list[i
     ]
 
 
+def _lines_above(sample: _Sample, layout: Layout) -> int:
+    return sample.ends[layout.first_person - 1] if layout.first_person else 0
+
+
 def _body(
     text: TextIO, sample: _Sample, layout: Layout, decimal: str, types: dict[int, str]
 ) -> pd.DataFrame:
-    skipped = sample.ends[layout.first_person - 1] if layout.first_person else 0
+    skipped = _lines_above(sample, layout)
     text.seek(0)
     # Skipping spaces slows pandas, so it is kept for files that are typed that way.
     is_spaced = any(f"{sample.separator} " in line for line in islice(text, sample.ends[-1]))

@@ -116,12 +116,14 @@ def _decode(
         kept = pd.Series([code if code in valid else np.nan for code in used])
         named = {code: labels[code] for code in used if code in valid and code in labels}
         return _Variable(pd.Series(kept.array.take(positions, allow_fill=True)), {**missing}, named)
-    codes, is_ordered = (
-        (sorted(valid), False) if is_text else _scale(valid, unranked, labels, set(used))
-    )
+    given = dict(zip(used, people, strict=True))
+    codes, apart = (sorted(valid), set()) if is_text else _scale(valid, unranked, labels, given)
+    named = dict(zip(_names(codes, labels), codes, strict=True))
+    off_scale = [name for name, code in named.items() if code in apart]
+    dtype = pd.CategoricalDtype(list(named)) if is_text else lb.as_coded(named, off_scale)
     place = {code: at for at, code in enumerate(codes)}
     recoded = lb.recode(positions, [place.get(code, -1) for code in used])
-    categorical = pd.Categorical.from_codes(recoded, _names(codes, labels), is_ordered)
+    categorical = pd.Categorical.from_codes(recoded, dtype=dtype)
     return _Variable(pd.Series(categorical), dict(missing), {})
 
 
@@ -163,19 +165,16 @@ def _is_within(code: Any, ranges: list[dict[str, Any]]) -> bool:
 
 
 def _scale(
-    valid: set[Any], unranked: set[Any], labels: dict[Any, str], used: set[Any]
-) -> tuple[list[Any], bool]:
-    """The codes in order, and whether that order can be trusted as a ranking.
-
-    It cannot when someone gave a code that stands apart, such as 9 for "Ate elsewhere".
-    """
-    ranked = valid - unranked
-    apart = standing_apart(list(ranked))
+    valid: set[Any], unranked: set[Any], labels: dict[Any, str], people: dict[Any, int]
+) -> tuple[list[Any], set[Any]]:
+    """The codes in order, and those given that stand apart, such as 9 for "Ate elsewhere"."""
+    ranked, used = valid - unranked, set(people)
+    apart = standing_apart(list(ranked), {code: people.get(code, 0) for code in valid})
     steps = ranked - apart
     # Where only the ends have labels, a step that nobody chose is in neither list.
     gaps = unused_steps(list(steps)) if steps - labels.keys() else []
     unused = {code for code in gaps if code not in labels and code not in used}
-    return sorted(valid - (apart - used) | unused), not apart & used
+    return sorted(valid - (apart - used) | unused), apart & used
 
 
 def _names(codes: list[Any], labels: dict[Any, str]) -> list[Any]:

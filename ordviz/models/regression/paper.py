@@ -15,7 +15,7 @@ def regression_table(model: Regression) -> pd.DataFrame:
     """The table behind `Regression.table`."""
     level, named = percent(model.level), named_coefficients(model)
     columns = ["Estimate", "SE", f"{level} interval", "p"]
-    labels = [_label(model, own) for own in named]
+    labels = [_label(own) for own in named]
     rows = [[*_figures(x.estimate, x.se, x.lower, x.upper), p_value(x.p)] for x in named]
     if any(own.odds_ratio is not None for own in named):
         columns.append(f"Odds ratio ({level} interval)")
@@ -43,15 +43,14 @@ def regression_table(model: Regression) -> pd.DataFrame:
     return paper_table(padded, label_index(map(one_line, labels), "Term"), columns, notes)
 
 
-def _label(model: Regression, own: Coefficient) -> str:
+def _label(own: Coefficient) -> str:
     """Such as "temp = warm (vs cold)"."""
     label = (
         own.label.replace("`", "")
         if any(f"`{x}`" in own.label for x in own.predictors)
         else own.label
     )
-    firsts = [str((model.predictors[name].levels or ())[0]) for name in own.levels]
-    return f"{label} (vs {firsts[0]})" if len(own.predictors) == 1 and firsts else label
+    return label if own.baseline is None else f"{label} (vs {own.baseline})"
 
 
 def _decimals(size: float) -> int:

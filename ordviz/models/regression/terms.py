@@ -28,6 +28,7 @@ class Coefficient(NamedTuple):
     upper: float
     p: float
     odds_ratio: float | None
+    baseline: Any = None  # the level that a main effect's level is set against
 
 
 def named_coefficients(model: Regression) -> list[Coefficient]:
@@ -44,6 +45,7 @@ def named_coefficients(model: Regression) -> list[Coefficient]:
         in_scale = part is data.scale
         rows = iter(table[["estimate", "se", "lower", "upper", "p"]].to_numpy().tolist())
         for term in terms:
+            baseline = _baseline(model, part, term)
             columns = zip(part.design.terms[term], _levels(model, part, term), strict=True)
             for (at, levels), ending in product(columns, endings):
                 name, figures = part.design.names[at], next(rows)
@@ -51,8 +53,31 @@ def named_coefficients(model: Regression) -> list[Coefficient]:
                 about = name + ending, words, part.terms.columns[term], levels, in_scale
                 odds = float(np.exp(min(figures[0], 709.0))) if has_odds else None
                 # Beside an end answer that nobody chose there is no nominal effect.
-                found += [Coefficient._make([*about, *figures, odds])] * (not np.isnan(figures[0]))
+                if not np.isnan(figures[0]):
+                    found.append(Coefficient._make([*about, *figures, odds, baseline]))
     return found
+
+
+def _coding(
+    model: Regression, part: Part, factor: Factor, reduced: bool
+) -> tuple[tuple[Any, ...], np.ndarray]:
+    """The levels of a factor's one predictor, if it has them, and its columns at each."""
+    name = factor.reads[0]
+    if len(factor.reads) > 1 or not (levels := model.predictors[name].levels):
+        return (), np.empty((0, 0))
+    rows = pd.DataFrame({name: checked_values(model.predictors[name], levels)})
+    return tuple(levels), part.design.factor_columns(factor, reduced, rows)
+
+
+def _baseline(model: Regression, part: Part, term: str) -> Any:
+    """The one level that has no column, in a term with a column for each of the others."""
+    factors = next(part.design.products(term)).factors
+    if len(factors) != 1:
+        return None
+    levels, columns = _coding(model, part, *factors[0])
+    has_column = columns.any(axis=1)
+    is_dummy = np.isin(columns, (0, 1)).all() and (columns.sum(axis=0) == 1).all()
+    return levels[has_column.argmin()] if is_dummy and (~has_column).sum() == 1 else None
 
 
 def _levels(model: Regression, part: Part, term: str) -> Iterator[dict[str, Any]]:
@@ -60,12 +85,9 @@ def _levels(model: Regression, part: Part, term: str) -> Iterator[dict[str, Any]
     design = part.design
 
     def by_column(factor: Factor, reduced: bool) -> list[dict[str, Any]]:
-        name = factor.reads[0]
-        if len(factor.reads) == 1 and (levels := model.predictors[name].levels):
-            rows = pd.DataFrame({name: checked_values(model.predictors[name], levels)})
-            columns = design.factor_columns(factor, reduced, rows)
-            if np.array_equal(columns, np.eye(len(levels))[:, 1:]):
-                return [{name: level} for level in levels[1:]]
+        levels, columns = _coding(model, part, factor, reduced)
+        if levels and np.array_equal(columns, np.eye(len(levels))[:, 1:]):
+            return [{factor.reads[0]: level} for level in levels[1:]]
         return [{}] * design.factor_columns(factor, reduced, design.example).size
 
     for _, _, factors in design.products(term):
@@ -79,6 +101,8 @@ def _in_words(name: str) -> str:
     return "".join(
         f" = {piece[3:-1]}"
         if at % 2
-        else re.sub(r"\bC\((.*?)(, (contr|levels).*)?\)$", r"\1", piece).replace(":", " × ")
+        else re.sub(r"\bC\((.*?)(, (contr|levels|Treatment).*)?\)$", r"\1", piece).replace(
+            ":", " × "
+        )
         for at, piece in enumerate(pieces)
     )
