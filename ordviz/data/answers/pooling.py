@@ -32,9 +32,9 @@ def stacked(columns: Sequence[pd.Series], order: Any) -> pd.Series:
     name = ", ".join(str(values.name) for values in columns[:2]) + ", …" * (len(columns) > 2)
     whole = pd.Series(np.concatenate([x.to_numpy(object) for x in columns]), None, object, name)
     coded = [lb.file_codes(values) for values in columns]
-    for values, (codes, apart) in zip(columns, coded, strict=True):
+    for values, (named, apart) in zip(columns, coded, strict=True):
         # A code that stands apart in one item does so in all that share its labels.
-        if apart and all(own and own.items() <= codes.items() for own, _ in coded):
+        if apart and all(own and own.items() <= named.items() for own, _ in coded):
             return whole.astype(values.dtype)
     if order is not None or not declared:
         is_alike = lb.is_declared(columns[0]) and all(x.dtype == columns[0].dtype for x in columns)
@@ -173,6 +173,6 @@ def _refuse_other_wordings(items: Sequence[Counted]) -> None:
         is_apart = {*map(lb.key, own.scale)}.isdisjoint(map(lb.key, its.scale))
         if len(own.scale) > 1 and (is_apart or own.order_known):
             both = pd.Series([*its.scale, *own.scale], dtype=object)
-            if values is not first and not summarize_answers(both).order_known:
+            if own.scale != its.scale and not summarize_answers(both).order_known:
                 text = _different(first, its.scale, values, own.scale)
                 raise DataError(f"{text} with its answers, lowest first.") from None
