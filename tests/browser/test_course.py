@@ -131,7 +131,7 @@ def test_exported_skew_reverses_the_means(site, offline):
     explorer = offline.locator(".ordviz[data-frames]").first
     lab.settle(explorer)
     expect(explorer).to_contain_text("Blue has the higher mean")
-    explorer.locator("input").press("Home")
+    lab.slider(explorer, "skew").press("Home")
     expect(explorer).to_contain_text(re.compile("Red (now )?has the higher mean"))
     expect(explorer).to_contain_text("62%")
 

@@ -52,7 +52,7 @@ def assert_shows_pythons_numbers(notebook, explorer):
     settle(explorer)
     scenario = kernel_scenario(notebook)
     assert texts(explorer) == expected_texts(scenario, room_of(notebook))
-    assert f"{scenario.win_probability('Blue', 'Red', 'observed'):.1%}" in texts(explorer)
+    assert f"{scenario.win_probability('Blue', 'Red', 'observed'):.0%}" in texts(explorer)
     return scenario
 
 
@@ -225,10 +225,10 @@ def test_it_survives_a_reload_and_says_when_the_kernel_stops(browser, server):
 @pytest.mark.parametrize(
     ("view", "act", "outcome"),
     [
-        ("skew", lambda e: drag(grip(e, "skew"), -130), "On this skewed scale Red"),
+        ("skew", lambda e: drag(grip(e, "skew"), -400), "On this skewed scale Red"),
         ("win", lambda e: e.get_by_role("button", name="Draw 1,000").click(), "Pair 1,000:"),
         ("sampling", lambda e: e.get_by_role("button", name="Draw a sample").click(), "these 31"),
-        ("scale_use", lambda e: drag(grip(e, "shift"), 120), "put it 55 below"),
+        ("scale_use", lambda e: drag(grip(e, "shift"), 200), "put it 50 below"),
     ],
 )
 def test_each_scenario_view_responds(notebook, view, act, outcome):

@@ -124,7 +124,7 @@ def test_a_clicker_steps_through_the_panels_and_a_key_hides_the_results(notebook
     expect(slider(explorer, "skew")).to_be_in_viewport()
     keys.press(".")
     chance = notebook.evaluate("e.value.win_probability('Blue', 'Red')")
-    assert f"{chance:.1%}" in texts(explorer)
+    assert f"{chance:.0%}" in texts(explorer)
     # Page Down turned the page, and did not move the slider that had the focus.
     assert notebook.evaluate("e.value.means['Blue']") == 11
     button(explorer, "All controls").click()
