@@ -147,7 +147,7 @@ class Panel:
 
 
 class Section(NamedTuple):
-    """One part of a view as it was laid out and drawn. The first of its notes is its title."""
+    """One part of a view as it was laid out and drawn."""
 
     name: str
     title: str

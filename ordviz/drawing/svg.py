@@ -40,19 +40,18 @@ def nodes(chart: Chart) -> list[Node]:
 def outline(chart: Chart) -> tuple[list[Node], list[dict[str, Any]]]:
     """The elements, the header's first, and where each section's lie among them.
 
-    A section's run starts with its title and its axes, which stay while its results are hidden.
+    A section's run starts with its axes, which stay while its results are hidden.
     """
     page = Panel(Box(0, 0, chart.width, chart.height), Axis(0, chart.width), Axis(chart.height, 0))
     found, sections = _drawn(chart.header, page), []
     for section in chart.sections:
-        start, has_title = len(found), bool(section.notes) and isinstance(section.notes[0], Text)
-        found += _drawn(section.notes[:has_title], page)
+        start = len(found)
         for panel in section.panels:
             found += _axes(panel.box, panel.x, panel.y)
         kept = len(found)
         for panel in section.panels:
             found += _drawn(panel.marks, panel)
-        found += _drawn(section.notes[has_title:], page)
+        found += _drawn(section.notes, page)
         sections.append(
             {
                 "title": section.title,

@@ -8,6 +8,7 @@ from typing import Any
 from ordviz.drawing import svg
 from ordviz.drawing.chart import LEAST_WIDTH, Room
 from ordviz.views.controls import Control, Slider
+from ordviz.views.state import Question
 from ordviz.views.view import View
 
 Frame = dict[str, Any]
@@ -36,7 +37,13 @@ def draw_frame(view: View[Any], controls: Sequence[Control], room: Room) -> Fram
         "controls": [control.describe() for control in controls],
         "remarks": view.remarks,
         "edited": view.edited,
+        "question": _question(view.state.question),
     }
+
+
+def _question(question: Question) -> str:
+    by = "" if question.group is None else f", by {question.group}"
+    return "" if question.answer is None else f"Answers to “{question.answer}”{by}."
 
 
 def pack(frames: Sequence[Frame], level: int = 3, **about: Any) -> bytes:

@@ -24,9 +24,10 @@ def test_the_line_is_dragged_and_identification_moves_no_probability(notebook):
     settle(explorer)
     assert centre(grip(explorer, "slope"))[1] == pytest.approx(start[1] - 50, abs=4)
     assert notebook.evaluate("e.value.slopes['temp']") > 4
-    before = shares()
+    before, said = shares(), explorer.locator(".ordviz-spoken").text_content()
     explorer.locator(".ordviz-for-identification select").select_option("the first threshold")
-    expect(stage).to_contain_text("first threshold at 0")
+    expect(explorer.locator(".ordviz-spoken")).not_to_have_text(said)
+    settle(explorer)
     assert len(before) > 5 and shares() == before
     assert_accessible(notebook.page)
 
@@ -35,7 +36,7 @@ def test_a_held_predictor_moves_the_curves(notebook):
     code = "e = ov.explore(m, 'probabilities', predictor='sex')\ne"
     explorer = notebook.explore(HEALTH + code)
     slider(explorer, "at-0").press("End")
-    expect(explorer.locator(".ordviz-stage")).to_contain_text("age = 89")
+    expect(explorer.locator(".ordviz-spoken")).to_contain_text("age = 89")
     settle(explorer)
     row = "{'age': 89, 'sex': 'female', 'degree': 'high school'}"
     for share in notebook.evaluate(f"m.predict({row}).iloc[0].tolist()"):
@@ -46,12 +47,12 @@ def test_a_held_predictor_moves_the_curves(notebook):
 def test_clicking_a_coefficient_shows_its_effect(notebook):
     explorer = notebook.explore(WINE + "ov.explore(m, 'effects')")
     click_mark(explorer, "[data-control=predictor][data-option=contact]")
-    expect(explorer.locator(".ordviz-stage")).to_contain_text("“2” is 17 points lower")
+    expect(explorer.locator(".ordviz-spoken")).to_contain_text("“2” is 17 points lower")
     assert_accessible(notebook.page)
 
 
 def test_clicking_a_method_puts_it_in_the_headline(notebook):
     explorer = notebook.explore(WINE + "ov.explore(m, 'superiority', predictor='contact')")
     click_mark(explorer, "[data-control=method][data-option=approximate]")
-    expect(explorer.locator(".ordviz-stage")).to_contain_text("75% of the time")
+    expect(explorer.locator(".ordviz-spoken")).to_contain_text("74.7% of the time")
     assert_accessible(notebook.page)

@@ -72,12 +72,14 @@ def faults_everywhere(explorer, name):
     return found
 
 
-@pytest.fixture(scope="module")
-def models(shared_notebook):
-    shared_notebook.run(SETUP)
-    shared_notebook.command("application:toggle-left-area")
+@pytest.fixture
+def models(notebook):
+    """The gallery's models, in a window with its file browser put away."""
+    notebook.run(SETUP)
+    notebook.command("application:toggle-left-area")
     yield
-    shared_notebook.command("application:toggle-left-area")
+    notebook.page.set_viewport_size(LAPTOP)
+    notebook.command("application:toggle-left-area")
 
 
 def test_five_groups_fit_a_laptop_with_the_file_browser_open(notebook):
@@ -119,7 +121,7 @@ def test_a_clicker_steps_through_the_panels_and_a_key_hides_the_results(notebook
     slider(explorer, "means-1").press("ArrowRight")
     keys.press("PageDown")
     settle(explorer)
-    assert "Blue over Red" in texts(explorer) and "%" not in "".join(texts(explorer))
+    assert "Who wins" in texts(explorer) and "%" not in "".join(texts(explorer))
     assert "%" not in explorer.locator(".ordviz-spoken").text_content()
     expect(slider(explorer, "skew")).to_be_in_viewport()
     keys.press(".")
@@ -134,6 +136,19 @@ def test_a_clicker_steps_through_the_panels_and_a_key_hides_the_results(notebook
     placed(explorer, "desk")
     expect(button(explorer, "Present")).to_be_focused()
     expect(box(explorer, "means-1")).to_have_value("11")
+
+
+def test_the_wall_names_the_question_and_hides_a_figure_in_a_title(notebook, models):
+    explorer = notebook.explore('ov.explore(c, "win")')
+    present(explorer)
+    expect(explorer.locator(".ordviz-hint")).to_have_text("Answers to “policy”, by country.")
+    box(explorer, "pairs").fill("20")
+    for key in ("Enter", "b"):
+        notebook.page.keyboard.press(key)
+    settle(explorer)
+    expect(box(explorer, "pairs")).to_have_value("20")
+    assert "?" in texts(explorer) and "%" not in "".join(texts(explorer))
+    button(explorer, "Leave").click()
 
 
 def test_present_fills_the_window_where_full_screen_is_refused(notebook):
@@ -155,7 +170,7 @@ def test_on_a_phone_a_control_and_the_panel_that_it_changes_are_seen_together(no
 
     for key, title in (
         ("skew", "The skewed scale"),
-        ("sds-1", "The hidden scale, cut into answers"),
+        ("sds-1", "The hidden scale"),
     ):
         drag(slider(explorer, key), 30)
         settle(explorer)

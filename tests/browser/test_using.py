@@ -28,8 +28,8 @@ def test_the_keyboard_does_everything_and_the_focus_stays_put(notebook):
     keys.type("mex")
     expect(explorer.locator(".ordviz-for-means-0")).to_contain_text("Mexico")
     expect(menu).to_be_focused()
-    keys.press("Tab")
-    keys.press("Tab")
+    for _ in ("Group 2", "Start from", "Skew"):
+        keys.press("Tab")
     keys.type("0.125")
     keys.press("Tab")
     keys.press("Tab")

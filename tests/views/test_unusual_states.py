@@ -50,7 +50,7 @@ def test_close_shares_get_different_ticks():
 
 def test_a_group_with_no_latent_mean_is_not_said_to_lose_on_it():
     chart = chart_of(ov.compare(COUNTS | {"Top": [0, 0, 0, 9]}), "summaries")
-    assert chart.headline == "No summary of level puts any group above Top."
+    assert chart.headline == "No summary of level puts any group above Top, on only 9 people."
 
 
 @pytest.mark.parametrize("view", ["intervals", "spread", "versus", "ranking", "summaries"])

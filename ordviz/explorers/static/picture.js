@@ -72,7 +72,9 @@ class Picture {
     const header = isHiding ? [words(10, 24, "question", WORDS.predict)] : nodes.slice(0, sections[0].nodes[0]);
     const marks = sections.filter(isOnPage).flatMap((section) => {
       const [[start, kept, end], [left, top, width, height]] = [section.nodes, section.box];
-      return isWhole(section) ? nodes.slice(start, end) : [...nodes.slice(start, kept), words(left + width / 2, top + height / 2 + 14, "unknown", "?")];
+      if (isWhole(section)) return nodes.slice(start, end);
+      // The title that was drawn may hold a figure, so the panel's plain name stands in.
+      return [words(left, top + 15, "topic", section.title), ...nodes.slice(start, kept), words(left + width / 2, top + height / 2 + 14, "unknown", "?")];
     });
     const grips = frame.handles.filter(({ section }) => isOnPage(sections[section]) && isWhole(sections[section]));
     [this.frame, this.shown] = [frame, { how, header, marks, grips }];

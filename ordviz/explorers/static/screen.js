@@ -111,7 +111,10 @@ class ExplorerScreen {
       this.picture.show(frame, staging.pageOf(frame), staging.isHiding);
       setText(this.spoken, staging.isHiding ? WORDS.predict : frame.sentence);
       setText(this.remarks, frame.remarks.join("\n"));
-      setText(this.hint, frame.edited || (frame.handles.length ? WORDS.hint : ""));
+      // Away from its notebook, nothing else says what was asked.
+      const [isOnWall, isSaved] = [staging.place === "wall", "frames" in this.root.dataset];
+      const hints = [frame.edited, (isOnWall || isSaved) && frame.question, !frame.edited && !isOnWall && frame.handles.length && WORDS.hint];
+      setText(this.hint, hints.filter(Boolean).join(" "));
       this.hint.classList.toggle("ordviz-edited", !!frame.edited);
     });
   }
@@ -130,7 +133,7 @@ class ExplorerScreen {
   say(text, isError = true) {
     if (!text && !this.error.textContent) return;
     const about = this.lists.map((list) => list.parts.get(this.lastKey)?.el).find(Boolean);
-    const place = text && about?.matches(".ordviz-slider, .ordviz-text") && about.offsetParent ? about : this.messages;
+    const place = text && this.staging.place !== "wall" && about?.matches(".ordviz-slider, .ordviz-text") && about.offsetParent ? about : this.messages;
     if (this.error.parentElement !== place) place.append(this.error);
     this.error.classList.toggle("ordviz-notice", !isError);
     setText(this.error, text);

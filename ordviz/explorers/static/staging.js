@@ -55,7 +55,9 @@ class Staging {
     const isTaken = key.startsWith("Arrow") ? isTyping || target.matches("input, .ordviz-handle") : isTyping && key.length === 1;
     const step = WALL_KEYS[key];
     if (event.ctrlKey || event.metaKey || event.altKey || isTaken) return;
-    if (key === "Escape") this.leave();
+    // Enter hands the keys back to the clicker. A number box takes its value as it loses the focus.
+    if (key === "Enter" && target.matches("input.ordviz-entry, .ordviz-number")) this.screen.root.focus();
+    else if (key === "Escape") this.leave();
     else if (step) this.turn(step);
     else if (step === 0) this.change({ isHiding: !this.isHiding });
     // A clicker's "start the show" button would reload the page.

@@ -21,6 +21,7 @@ type Frame = {
   controls: Description[];
   remarks: string[];
   edited: string;
+  question: string;
   code?: string[];
 };
 
