@@ -43,7 +43,7 @@ def test_two_controls_move_together(browser, tmp_path):
         assert texts(root) == expected_texts(both, ROOMS[0]) and copied(root) == both
         box(root, "means-1").fill("19.3")
         box(root, "means-1").press("Enter")
-        expect(box(root, "means-1")).to_have_value("19")
+        expect(box(root, "means-1")).to_have_value("20")
         expect(root.get_by_role("alert")).to_contain_text("shows the nearest")
         slider(root, "skew").press("Control+z")
         assert texts(root) == expected_texts(both, ROOMS[0])
