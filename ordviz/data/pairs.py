@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordviz.data import labels as lb
-from ordviz.data.answers.coding import NO_ANSWER
+from ordviz.data.answers.coding import NO_ANSWER, CodedAnswers
 from ordviz.data.answers.pooling import shared_scale
 from ordviz.data.design.reading import DEFAULT, Cluster, plan_design
 from ordviz.data.sampling import refuse_uncounted_tallies, row_sizes
@@ -57,12 +57,22 @@ def tally_pairs(
     notes = [note for note in as_notes(coded.notes) if note.kind != "left out"]
     left_out = dict(sizes.left_out)
     if lost := int(sizes.people.sum() - people.sum()):
-        left_out[NO_ANSWER] = lost
-        aside = [label for label in coded.left_out if label != NO_ANSWER]
-        text = f"Left out {lost:,} {'pair' if lost == 1 else 'pairs'} with a blank"
-        notes.append(Note("left out", text + (f" or {listing(aside)}." if aside else ".")))
+        left_out |= (reasons := _why_left_out(coded, sizes.people))
+        aside = [label for label in reasons if label != NO_ANSWER]
+        held = ["a blank"] * (NO_ANSWER in reasons) + ([listing(aside)] if aside else [])
+        text = f"Left out {lost:,} {'pair' if lost == 1 else 'pairs'} with {' or '.join(held)}."
+        notes.append(Note("left out", text))
     design, units = plan.among(used, people)
     totals, squares = sums or (heads, None)
     scale, history = coded.categories, ([*notes, *sizes.notes], left_out)
     counted = Tally(scale, scale, totals, heads, squares, *history, str(names[1]), str(names[0]))
     return replace(counted, design=design, rows=units and ClusteredRows(units, cell, people, each))
+
+
+def _why_left_out(coded: CodedAnswers, people: np.ndarray) -> dict[Any, int]:
+    """Each lost pair counts once: under its first answer that is off the scale, or as a blank."""
+    is_lost, labels = coded.codes.reshape(2, -1) < 0, [*coded.held.counts, NO_ANSWER]
+    first, second = np.where(is_lost, coded.held.codes.reshape(2, -1), -1)
+    reason = np.where(first >= 0, first, np.where(second >= 0, second, len(labels) - 1))
+    counts = np.bincount(reason, people * is_lost.any(axis=0), len(labels))
+    return {label: int(count) for label, count in zip(labels, counts, strict=True) if count}

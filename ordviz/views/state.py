@@ -82,6 +82,8 @@ class State:
     ----------
     listed, groups, rows
         The groups that lists are kept to; those that a what-if view shows first; and how many.
+    usual_pair
+        The pair that was on screen for earlier data. It goes before a view's own default.
     typed
         Counts that stand in for the data's, by the counts that they were typed over.
     edits, lines
@@ -98,6 +100,7 @@ class State:
     groups: tuple[Hashable, ...] | None = None
     rows: int | None = None
     pair: Pair | None = None
+    usual_pair: tuple[Hashable, ...] = ()
     reference: Hashable = None
     search: str = ""
     predictor: str | None = None

@@ -127,6 +127,21 @@ class Arrangement:
         order = [places[key] for key in keys if key in places]
         return replace(lent, is_settled=not found.is_settled or order == sorted(order))
 
+    def runs_against(self, other: "Arrangement") -> bool:
+        """Whether both are settled, and rank the answers that they share in opposite directions."""
+        match = matching(self.labels, other.labels)
+        places = {match(x): at for at, step in enumerate(other.ranked) for x in step.labels}
+        keys = (match(label) for step in self.ranked for label in step.labels)
+        order = [places[key] for key in keys if key in places]
+        is_falling = len(set(order)) > 1 and order == sorted(order, reverse=True)
+        return self.is_settled and other.is_settled and is_falling
+
+    @property
+    def has_opposites(self) -> bool:
+        """Whether both ends are merged alike, so that one item can be turned round on it."""
+        sizes = [len(step.labels) for step in self.ranked]
+        return sizes == sizes[::-1]
+
     def edits_for(self, step: Step) -> list[str]:
         """The names of the `EDITS` that would change something."""
         if step.is_out:

@@ -10,8 +10,8 @@ from ordviz.data.answers.coding import AnswerSummary
 from ordviz.data.pairs import tally_pairs
 from ordviz.data.tallies import Tally, tally
 from ordviz.drawing.text import distinct_end
-from ordviz.errors import DataError
-from ordviz.explorers.guide.arrangement import Arrangement
+from ordviz.errors import DataError, listing
+from ordviz.explorers.guide.arrangement import Arrangement, matching
 from ordviz.explorers.guide.columns import ROLES, Columns, Items, as_argument, opening_columns
 from ordviz.explorers.guide.origin import Origin
 from ordviz.frozen import FrozenMapping
@@ -147,9 +147,34 @@ class Choices:
 
     @cached_property
     def lender(self) -> Hashable:
-        """The latest other question on the same scale that was arranged, if this one was not."""
-        earlier = () if self.question in self.arranged else reversed(list(self.arranged.items()))
-        return next((key for key, own in earlier if own.suits(self.found)), None)
+        """The latest other question on the same scale that was arranged, if this one was not.
+
+        A pairing looks no further than its own columns, if either was arranged. An item that was
+        turned round does not turn its whole battery.
+        """
+        if self.question in self.arranged:
+            return None
+        columns, latest = self.columns, list(self.arranged)[::-1]
+        both = () if columns.paired is None else (columns.answer, columns.paired)
+        for key in [key for key in latest if key in both] or latest:
+            own = self.arranged[key]
+            is_turned = key in columns.items and own.runs_against(self.found)
+            if own.suits(self.found) and not is_turned:
+                return key
+        return None
+
+    @cached_property
+    def turned(self) -> list[Any]:
+        """The battery's items that a person has turned round, one by one."""
+        keys = list(self.arranged)
+        since = keys[keys.index(self.question) :] if self.question in keys else keys
+        return [
+            item
+            for item in self.columns.items
+            if (own := self.arranged.get(item)) and own.runs_against(self.arrangement)
+            # To turn the whole battery round later reverses no item that had its usual order.
+            if item in since or not self.arrangement.runs_against(self.found)
+        ]
 
     @cached_property
     def arrangement(self) -> Arrangement:
@@ -177,6 +202,13 @@ class Choices:
             )
         if self.lender is not None and self.arrangement != self.found:
             remarks.append(f"Arranged as you did for “{distinct_end(self.lender, 260)}”.")
+        if self.turned and self.arrangement.has_opposites:
+            remarks.append(f"Reversed, as you chose: {listing(self.turned)}.")
+        elif self.turned:
+            remarks.append(
+                f"Not reversed here or in the report: {listing(self.turned)}. Merge both ends of "
+                "the scale alike, so that each answer has an opposite. Your choice is kept."
+            )
         return remarks
 
     @property
@@ -239,7 +271,11 @@ class Choices:
 
     def _ordering(self) -> dict[str, Any]:
         arrangement = self.arrangement
-        # An unused step that is left out needs no mention, since the order skips it.
-        unused = {label for label, people in self.summary.counts.items() if not people}
-        exclude = [label for label in arrangement.exclude if label not in unused]
-        return {"order": arrangement.order} | ({"exclude": exclude} if exclude else {})
+        # A step that is left out and that nobody gave needs no mention, since the order skips it.
+        match = matching(arrangement.labels, self.summary.counts)
+        given = {match(label) for label, people in self.summary.counts.items() if people}
+        optional = {
+            "exclude": [label for label in arrangement.exclude if match(label) in given],
+            "reverse": self.turned if arrangement.has_opposites else [],
+        }
+        return {"order": arrangement.order} | {name: x for name, x in optional.items() if x}

@@ -11,6 +11,7 @@ from ordviz.errors import DataError
 from ordviz.explorers.explorer import Explorer
 from ordviz.explorers.frames import pack
 from ordviz.explorers.guide.incoming import Incoming
+from ordviz.explorers.guide.pair import pair_to_report
 from ordviz.explorers.guide.session import GuideSession
 from ordviz.explorers.source import program
 from ordviz.explorers.still import Content
@@ -129,18 +130,16 @@ class Guide(Widget):
             super()._use(given, buffers)
 
     def _report(self) -> dict[str, str]:
-        """About the groups that were chosen, in any view. A view's own example is no choice."""
+        """About the groups on screen."""
         state, choices = self._session.shown.state, self._session.progress.choices
         if not isinstance(comparison := state.model, Comparison | Battery):
             raise DataError(
                 "A report compares groups. For pairs, download the picture or the page."
             )
         present = set(getattr(comparison, "tally", comparison).groups)
-        pair = state.pair or (state.groups and state.groups[:2])
-        pair = pair if pair and present >= set(pair) else None
         reference = state.reference if state.reference in present else None
         stem = Path(choices.origin.name).stem if choices and choices.origin.file else "ordviz"
-        page = report_page(comparison, pair=pair, reference=reference)
+        page = report_page(comparison, pair=pair_to_report(state), reference=reference)
         return {"name": f"{stem}-report.html", "text": page}
 
     def _receive(self, piece: Message, buffers: list[memoryview]) -> None:

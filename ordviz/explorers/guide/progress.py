@@ -8,6 +8,7 @@ from ordviz.data.limits import MAX_FILE_BYTES
 from ordviz.data.tallies import Tally
 from ordviz.errors import DataError, describe_error, listing
 from ordviz.explorers.guide.choices import Choices, Result
+from ordviz.explorers.guide.pair import pair_to_keep
 from ordviz.models.comparison.table import GroupTable
 from ordviz.models.paired import Paired
 from ordviz.views.opening import views_of
@@ -125,7 +126,7 @@ class Progress:
         # A battery and its items have the same groups, so the pair goes from one to the other.
         grouped = [x for x in (*self.shelved, self.state) if x and not isinstance(x.data, Paired)]
         if grouped and not isinstance(result, Paired):
-            state = state.but(pair=grouped[-1].pair)
+            state = state.but(pair=grouped[-1].pair, usual_pair=pair_to_keep(grouped[-1], result))
         return replace(step, state=state, prompt=prompt, counted=getattr(result, "tally", None))
 
     def following(self, choices: Choices, view: str | None) -> "Progress":

@@ -49,7 +49,8 @@ class Itemised(View[Options]):
         battery = self.battery
         if len(battery.groups) < 2:
             return None
-        spare = (*(self.groups or ()), *battery.by_size)
+        usual = [g for g in self.state.usual_pair if g in (self.groups or battery.groups)]
+        spare = (*usual, *(self.groups or ()), *battery.by_size)
         first, second = filled(self, self.state.pair or (None, None), battery.groups, spare)
         return first, second
 

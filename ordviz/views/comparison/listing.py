@@ -92,7 +92,8 @@ class Listing(Searched[Options]):
             raise DataError(f"This view needs two groups, and there is only {figures.groups[0]!r}.")
         rows = [g for g in (state.groups or ())[1::-1] if g in _everyone(figures)]
         hinted = (*rows, None, None)[:2] if rows else (None, state.reference)
-        first, second = self.present(state.pair or hinted, _crossing_pair(figures))
+        usual = [g for g in state.usual_pair if g in _everyone(figures)]
+        first, second = self.present(state.pair or hinted, (*usual, *_crossing_pair(figures)))
         return first, second
 
     @property
