@@ -46,10 +46,14 @@ def test_a_default_pair_stays_and_outlasts_its_stand_in(start, staff):
         assert pair(person) == first
 
 
-def test_the_code_opens_on_the_pair_that_was_kept(start, staff):
-    person = start(staff, answer=ITEMS, group="team")
+@pytest.mark.parametrize("view", ["The answers", "The whole picture", "Sampling error"])
+def test_the_code_opens_on_the_pair_that_was_kept(start, staff, view):
+    person = start(staff, answer="after", group="team")
+    person.do("view", view)
+    first = pair(person)
     for item in ITEMS[:3]:
         person.guide.choose(answer=item)
+        assert pair(person) == first
         exec(person.guide.code(), names := {})
         with closing(names["e"]) as rebuilt:
             assert rebuilt._session.shown.pair == pair(person)

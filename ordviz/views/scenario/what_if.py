@@ -103,7 +103,10 @@ class WhatIf(View[Options]):
         return with_start(self.unedited(), start) if start else self.unedited()
 
     def usual_groups(self) -> tuple[Hashable, ...]:
-        return _telling_groups(self.state.model)
+        telling, kept = _telling_groups(self.state.model), self.state.usual_pair
+        if set(kept) == set(telling[:2]) or not all(g in self.whole.means for g in kept):
+            return telling
+        return tuple(dict.fromkeys([*kept, *telling]))[: len(telling)]
 
     @cached_property
     def lineup(self) -> tuple[Hashable, ...]:
@@ -185,6 +188,8 @@ class WhatIf(View[Options]):
             first, second = filled(self, [rows.get(g, g) for g in chosen], self.shown, self.shown)
             return first, second
         first, second = self.shown[:2]
+        if set(kept := self.state.usual_pair) == {first, second}:
+            return kept[0], kept[1]
         return (first, second) if _leads(self.whole, first, second) else (second, first)
 
     @property
