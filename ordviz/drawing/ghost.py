@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ordviz.drawing.chart import Chart, Panel
-from ordviz.drawing.marks import Area, Bar, Dots, Line, Mark, Shape
+from ordviz.drawing.marks import Area, Bar, Dots, Line, Mark, Shape, Symbol
 
 
 def add_ghost(chart: Chart, pinned: Chart) -> None:
@@ -22,10 +22,18 @@ def add_ghost(chart: Chart, pinned: Chart) -> None:
         # Outlines go over fills and lines, but must not hide the present dots and words.
         on_top = [mark for mark in panel.marks if not _is_ground(mark)]
         panel.marks = [mark for mark in panel.marks if _is_ground(mark)]
+        symbol = _spare_symbol([*on_top, *old.marks])
         for mark in old.marks:
             if isinstance(mark, Line | Area | Bar | Dots) and _shows_data(mark):
-                _outline(panel, mark, moves)
+                _outline(panel, mark, moves, symbol)
         panel.add(*on_top)
+
+
+def _spare_symbol(marks: list[Mark]) -> Symbol | None:
+    """Where a hollow circle already means something, pinned dots need a shape of their own."""
+    dots = [mark for mark in marks if isinstance(mark, Dots)]
+    is_needed = any(dot.hollow for dot in dots) and all(dot.shape == "circle" for dot in dots)
+    return "diamond" if is_needed else None
 
 
 def _is_ground(mark: Mark) -> bool:
@@ -36,7 +44,9 @@ def _shows_data(mark: Shape) -> bool:
     return not mark.scaffold and getattr(mark, "color", "none") != "none"
 
 
-def _outline(panel: Panel, mark: Line | Area | Bar | Dots, moves: np.ndarray) -> None:
+def _outline(
+    panel: Panel, mark: Line | Area | Bar | Dots, moves: np.ndarray, symbol: Symbol | None
+) -> None:
     x: Any
     y: Any
     if isinstance(mark, Bar):
@@ -50,6 +60,7 @@ def _outline(panel: Panel, mark: Line | Area | Bar | Dots, moves: np.ndarray) ->
         pulled = np.nan_to_num(y + 1e-6 * np.sign(np.median(np.nan_to_num(y)) - y)) if y.size else y
         y = y + moves[np.clip(np.round(pulled), 0, len(moves) - 1).astype(int)]
     if isinstance(mark, Dots):
-        panel.add(Dots(x, y, "muted", mark.radius, mark.shape, hollow=True, opacity=0.6))
+        color, opacity = ("ink", 0.85) if symbol else ("muted", 0.6)
+        panel.add(Dots(x, y, color, mark.radius, symbol or mark.shape, True, opacity=opacity))
     else:
         panel.add(Line(x, y, "ink", 1.4, dashed=True, opacity=0.7))

@@ -185,6 +185,9 @@ class LeagueTable(Searched[Options]):
             Dots(here, ys, "ink", radius),
         )
         key = [("now", Dots(0, 0)), ("unpooled", Dots(0, 0, "muted", 3.4, hollow=True))]
+        if self.pinned:
+            pin = "pinned", Dots(0, 0, "ink", 4, "diamond", hollow=True)
+            key = [*key[panel.box.right < 220 :], pin]  # a phone has room for two
         symbol_key(rows.chart, panel.box.right - 4, placed.area.top - 11, key)
 
     def _tip(self, at: int) -> str:

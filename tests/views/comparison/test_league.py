@@ -12,7 +12,7 @@ from ordviz.drawing.marks import Bar, Dots
 from ordviz.views.opening import open_view, view_of
 from tests.views.comparison.comparisons import VIEWS, chart_of, example, in_row, labelled, rows_of
 from tests.views.contract import TRICKY, assert_shows_as_typed, check_view
-from tests.views.geometry import PHONE, assert_tidy, marks, words
+from tests.views.geometry import LAPTOP, PHONE, assert_tidy, marks, words
 
 LARGE = {"A": [60, 140, 200], "B": [100, 150, 150], "C": [130, 140, 130], "D": [160, 140, 100]}
 
@@ -153,3 +153,14 @@ def test_the_poll_says_that_typed_counts_drop_the_clusters():
     assert dropped in words(view.chart()) and dropped not in words(chart_of("base", "poll"))
     typed = view.after(view.controls["counts"], "A 1 2 3 4\nB 4 3 2 1")
     assert dropped in " ".join(view_of(typed.but(view="versus")).remarks)
+
+
+@pytest.mark.parametrize("room", [LAPTOP, PHONE])
+def test_a_pinned_dot_does_not_look_like_an_unpooled_one(room):
+    pooled = open_view(lucky(), "league")
+    chart = view_of(pooled.with_options(pooling=0).but(pin=pooled.state)).chart(room)
+    hollow = {x.shape: x for x in marks(chart.panels[0], Dots) if x.hollow}
+    assert sorted(hollow["diamond"].x) == pytest.approx(sorted(dots(pooled.chart(room)).values()))
+    assert sorted(hollow["circle"].x) == pytest.approx(sorted(dots(chart).values()))
+    assert {"pinned", "unpooled"} <= set(words(chart).split())
+    assert_tidy(chart)
