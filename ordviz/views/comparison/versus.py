@@ -53,6 +53,7 @@ _DOMINANCE = {
     "crossing": "neither dominates",
     "equal": "the shares are the same",
 }
+_SIDES = "higher", "lower"
 NO_VERDICT = "too few"
 
 Table = dict[str, np.ndarray]
@@ -153,21 +154,19 @@ class Versus(Listing[VersusOptions]):
                 f"{upper}); {_DOMINANCE[table['dominance'][at]]}. "
                 f"{verdict or verdict_sentence(table, at)}"
             )
-        higher, lower, unclear = _counts(table["lead"][others])
-        subject = {"none": "no group answers", "1": "1 group answers"}.get(higher)
-        small = len(figures) - 1 - len(others)
+        counts, small = _counts(table["lead"][others]), len(figures) - 1 - len(others)
         counted = {
-            "No clear lead": unclear,
-            f"Too few {figures.design.units} to say": f"{small:,}" if small else "none",
+            "No clear lead": counts.pop("undecided", 0),
+            f"Too few {figures.design.units} to say": small,
         }
-        rest = "".join(f"{words}: {n}. " for words, n in counted.items() if n != "none")
-        verdicts = "Strict verdicts: {} higher, {} lower and {} undecided."
-        verdict = verdict or verdicts.format(*_counts(table["verdict"][others]))
-        return (
-            f"Against {reference}, {subject or f'{higher} groups answer'} clearly higher "
-            f"and {lower} lower.",
-            f"{rest}{verdict} Lines are {level} intervals.",
-        )
+        rest = "".join(f"{words}: {n:,}. " for words, n in counted.items() if n)
+        verdicts = [f"{n:,} {side}" for side, n in _counts(table["verdict"][others]).items()]
+        verdict = verdict or f"Strict verdicts: {', '.join(verdicts)}."
+        lines = f"Lines are {level} intervals."
+        spans_half = (table["lower"] <= 0.5) & (table["upper"] >= 0.5)
+        if self._scale == "latent" and np.isin(table["lead"][spans_half], _SIDES).any():
+            lines = f"Lines are latent {level} intervals, which can cross 50% despite a clear lead."
+        return f"Against {reference}, {_clear_leads(counts)}.", f"{rest}{lines} {verdict}"
 
     def parts(self, room: Room) -> list[list[Part]]:
         figures, width = self.figures, room.width - 2 * MARGIN
@@ -215,7 +214,7 @@ class Versus(Listing[VersusOptions]):
             if np.isnan(estimate[at]):
                 rows.write_within(row, f"{NO_FIGURES}; observed {percent(table['observed'][at])}")
             else:
-                is_solid = verdict in ("higher", "lower")
+                is_solid = verdict in _SIDES
                 _interval(row, estimate[at], lower[at], upper[at], color, is_solid, rows.pitch)
                 rows.write_after(row, percent(estimate[at]), 48 if is_roomy else 44, color)
             for place, check in enumerate(_CHECKS if verdict != NO_VERDICT else ()):
@@ -281,7 +280,16 @@ def _tip(table: Table, at: int, pair: str) -> str:
     return "\n".join([*lines, verdict_sentence(table, at), f"Checks: {checks}"])
 
 
-def _counts(sides: np.ndarray) -> list[str]:
-    """How many are higher, lower and undecided."""
-    counts = (np.count_nonzero(sides == side) for side in ("higher", "lower", "undecided"))
-    return [f"{count:,}" if count else "none" for count in counts]
+def _counts(sides: np.ndarray) -> dict[str, int]:
+    """How many are higher, lower and undecided, leaving out what none is."""
+    counts = {side: int(np.count_nonzero(sides == side)) for side in (*_SIDES, "undecided")}
+    return {side: count for side, count in counts.items() if count}
+
+
+def _clear_leads(counts: dict[str, int]) -> str:
+    """What was found comes first, so that no "no" can be read as covering it."""
+    if not counts:
+        return "no group answers clearly higher or lower"
+    (side, count), *other = counts.items()
+    subject = "1 group answers" if count == 1 else f"{count:,} groups answer"
+    return f"{subject} clearly {side}" + "".join(f" and {n:,} clearly {x}" for x, n in other)

@@ -235,3 +235,21 @@ def test_few_groups_get_a_table_and_no_correlations():
     chart = chart_of(ov.compare(CROSSING), "summaries")
     assert chart.headline == "A leads on mean score, but B on top-two share."
     assert "A 2.10 50% 60%" in words(chart) and not correlations(chart)
+
+
+def test_versus_says_what_it_found_and_why_a_latent_line_may_differ():
+    counts = {"A": [60, 140, 200], "B": [200, 140, 60], "C": [61, 140, 199]}
+    for reference, found in (
+        ("A", "1 group answers clearly lower"),
+        ("B", "2 groups answer clearly higher"),
+    ):
+        chart = chart_of(ov.compare(counts), "versus", reference=reference)
+        assert chart.headline == f"Against {reference}, {found}."
+        assert "cross" not in chart.detail
+    model = ov.compare(
+        {"A": [9, 5, 10, 8, 9], "B": [50, 67, 53, 37, 13], "C": [15, 42, 34, 45, 23]}
+    )
+    row = model.versus("A").loc["B"]
+    assert row["observed_upper"] < 0.5 < row["upper"]
+    assert "can cross 50%" in chart_of(model, "versus", reference="A").detail
+    assert "cross" not in chart_of(model, "versus", reference="A", scale="observed").detail
