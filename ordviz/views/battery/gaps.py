@@ -20,7 +20,7 @@ from ordviz.models.estimates import percent as level_percent
 from ordviz.models.paper import p_value
 from ordviz.views.battery.bars import HEADS, Bars, Row
 from ordviz.views.battery.itemised import Itemised
-from ordviz.views.battery.sheet import BESIDE_FROM, Block, Sheet, label_width, link
+from ordviz.views.battery.sheet import BESIDE_FROM, TICKS, Block, Sheet, label_width, link
 from ordviz.views.comparison.key import KEY_LINE, answer_key, key_lines
 from ordviz.views.controls import Choice, Control
 from ordviz.views.state import Model, State
@@ -30,8 +30,8 @@ SORTS = {"largest gap": "gap", "win probability": "win", "order in the data": "g
 ALL_ITEMS = "none: all items"
 _HEAD, _WIN, _P = 20, 40, 58
 _DOMINANCE = {
-    "higher": "Its share above every cut is at least as large.",
-    "lower": "Its share above every cut is at most as large.",
+    "higher": "In this sample, {a} is level or ahead at every cut.",
+    "lower": "In this sample, {b} is level or ahead at every cut.",
     "crossing": "Which group has more above a cut depends on the cut.",
     "equal": "They give each answer equally often.",
 }
@@ -105,7 +105,7 @@ class Gaps(Itemised[GapsOptions]):
         return (
             lead_sentence(a, b, lead),
             f"On this item, the win probability of {a} is {self._estimate(at)}. "
-            + _DOMINANCE[gaps.dominance[at]],
+            + _DOMINANCE[gaps.dominance[at]].format(a=a, b=b),
         )
 
     def _estimate(self, at: int) -> str:
@@ -157,7 +157,7 @@ class Gaps(Itemised[GapsOptions]):
         sheet = self._sheet(room, box.width, count)
         blocks, pitch, top = sheet.draw(chart, box)
         p_width = _P * (box.width >= BESIDE_FROM)
-        area = Box(box.left, blocks[0].top, box.width, blocks[-1].bottom - blocks[0].top)
+        area = Box(box.left, blocks[0].top, box.width, blocks[-1].below - blocks[0].top)
         inner = area.inset(sheet.beside or 14, 0, _WIN + p_width + 8)
         panel = chart.panel(inner, self._axis(inner.width), Axis(inner.bottom, inner.top))
         self._heads(chart, panel, box, top + _HEAD / 2 - 1, p_width)
@@ -166,7 +166,9 @@ class Gaps(Itemised[GapsOptions]):
             panel.add(Line(0.5, [*map(float, span)], "muted", 1, scaffold=True))
             self._row(chart, panel, box, block, block.rows + pitch / 2, p_width)
             if block.item == sheet.opened:
-                below = Box(box.left + 6, block.below, box.width - 6, block.bottom - block.below)
+                # The axis stays with the rows that it measures, so the last item opens under it.
+                start = block.below + (TICKS - 1) * (block is blocks[-1])
+                below = Box(box.left + 6, start, box.width - 6, block.bottom - block.below)
                 self._open(chart, below, block.item, self.shown_groups(count, True), pitch)
 
     @cached_property
@@ -238,6 +240,10 @@ class Gaps(Itemised[GapsOptions]):
         bars.draw(chart, bars.panel(chart, has_ticks=False), rows, pitch)
         if not chart.room.is_still:
             link(chart, box.left, y, "‹ All items", "left", ("item", ALL_ITEMS))
+        chart.notes.append(Bar(box.left - 10, box.left - 7, box.top, box.bottom, "ink"))
+        if box.width >= BESIDE_FROM:
+            caption = "Shares of answers, on their own scale"
+            chart.notes.append(Text(box.left + 0.55 * box.width, y, caption, "muted", 12))
         if len(groups) < len(figures.groups):
             some = shorten(f"{len(groups)} of {len(figures.groups):,} groups", box.width - 130, 12)
             chart.notes.append(Text(box.left + 84, y, some, "muted", 12, "left"))

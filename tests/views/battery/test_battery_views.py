@@ -130,3 +130,21 @@ def test_bad_options_are_named(people, options):
 def test_one_group_has_no_gaps():
     with pytest.raises(ov.DataError, match="two groups"):
         ov.plot(made_up(["a"], ["all"]), "gaps")
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_the_win_axis_is_not_under_an_opened_items_bars(room):
+    battery = made_up(["Pay", "Hours"], ["A", "B"])
+    chart = open_view(battery, "gaps", item="Hours", sort="given").chart(room)
+    wins, card, *_ = chart.panels
+    assert wins.x.ticks
+    assert wins.box.bottom < card.box.top
+    assert_tidy(chart)
+
+
+@pytest.mark.parametrize("pair", [("A", "B"), ("B", "A")])
+def test_an_opened_item_names_the_group_that_dominates(pair):
+    answers = [1, 2, 2, 3] * 10 + [1, 2, 3, 3] * 10
+    frame = pd.DataFrame({"x": answers, "y": answers, "g": ["A"] * 40 + ["B"] * 40})
+    view = open_view(ov.battery(frame, ["x", "y"], "g"), "gaps", item="x", pair=pair)
+    assert "B is level or ahead at every cut" in view.sentences()[1]
