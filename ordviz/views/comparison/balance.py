@@ -15,7 +15,8 @@ from ordviz.drawing.text import decimals_for, number, percent, tell_apart, text_
 from ordviz.models.comparison.figures import GroupFigures
 from ordviz.views.checks import Window
 
-_GRIPS, _ANSWERS, _LINE = 24, 32, 15  # pixels over the beams, under them, and for a line of text
+_GRIPS, _ANSWERS, _LINE = 34, 32, 15  # pixels over the beams, under them, and for a line of text
+_LIFT = 10  # pixels by which the grips clear the figure on the tallest bar
 _CONTROLS = "scores", "flip", "even", "pair"
 
 
@@ -33,35 +34,41 @@ class Balance:
     def names(self) -> tuple[str, ...]:
         return tuple(self.figures.names[at] for at in self.rows)
 
-    def means_part(self, room: Room) -> Part:
-        _, best = rows_heights(room, 2, around := TITLE_ROOM + _GRIPS + _ANSWERS, 0, 100)
-        heights = between(around + 2 * (42 + head_room(room)), best)
-        return Part("means", "Mean scores", self._draw_means, heights, controls=_CONTROLS)
-
-    def steps_part(self, room: Room, note: str) -> Part:
+    def means_part(self, room: Room, note: str, has_grips: bool) -> Part:
         below = (_LINE * (2 if room.width < 520 else 1) + 3) * bool(note)
+        title = "The answers, at their scores"
+        if has_grips and not room.is_still:
+            title = f"{title}: drag a diamond" if room.width > 400 else "Scores: drag a diamond"
 
         def draw(chart: Chart, box: Box) -> None:
-            self._draw_steps(chart, box.inset(bottom=below))
+            self._draw_means(chart, chart.titled(box.inset(bottom=below), title))
             if note:
                 chart.write(note, box.inset(top=box.height - below + 1), size=13, color="muted")
 
-        around = TITLE_ROOM + below + 2 * head_room(room)
-        heights = between(around + 70, around + 110)
-        return Part("steps", "Step by step", draw, heights, controls=_CONTROLS)
+        _, best = rows_heights(room, 2, around := TITLE_ROOM + _GRIPS + _ANSWERS + below, 0, 100)
+        heights = between(around + 2 * (42 + head_room(room)), best)
+        return Part("means", "Mean scores", draw, heights, controls=_CONTROLS)
+
+    def steps_part(self, room: Room) -> Part:
+        """It shows no mean, so a class can predict from it."""
+        around = TITLE_ROOM + 2 * head_room(room)
+        heights, draw = between(around + 70, around + 110), self._draw_steps
+        return Part("steps", "Step by step", draw, heights, is_result=False, controls=_CONTROLS)
 
     def _draw_means(self, chart: Chart, box: Box) -> None:
-        area = _between_margins(chart, chart.titled(box, "The answers, at their scores"))
-        area = area.inset(top=_GRIPS, bottom=_ANSWERS)
+        area = _between_margins(chart, box).inset(top=_GRIPS, bottom=_ANSWERS)
         rows = rows_panel(chart, area, Axis(*self.window), self.names, True)
         panel, scores = rows.panel, self.scores.tolist()
+        top = -0.5 + _LIFT / panel.y_scale
         for k, score in enumerate(scores):
             panel.add(
                 Line(score, [-0.5, 1.5], "grid", 1.3, scaffold=True),
-                Handle(f"scores-{k}", score, -0.5, reach=(-0.5, 1.5), shape="diamond"),
+                Handle(f"scores-{k}", score, top, reach=(top, 1.5), shape="diamond"),
             )
         decimals = decimals_for(2 * (self.window[1] - self.window[0]))
-        label_cuts(panel, scores, [number(score, decimals, trim=True) for score in scores], -17)
+        label_cuts(
+            panel, scores, [number(score, decimals, trim=True) for score in scores], -17 - _LIFT
+        )
         means = (self.figures.shares[self.rows] @ self.scores).tolist()
         for mean, color in zip(means, chart.hues, strict=True):
             panel.add(Line(mean, [-0.5, 1.5], color, 1.5, True, scaffold=True))

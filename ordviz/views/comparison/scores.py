@@ -141,8 +141,8 @@ class Scores(Listing[ScoresOptions]):
     def parts(self, room: Room) -> list[list[Part]]:
         scores = np.array(self.scores)
         balance = Balance(self.figures, self.rows, scores, self.window, self.decimals)
-        means, steps = balance.means_part(room), balance.steps_part(room, self._reranked())
-        return [[means], [steps], listed_changes(self, _figures)]
+        means = balance.means_part(room, self._reranked(), len(scores) <= MOST_THRESHOLD_SLIDERS)
+        return [[means], [balance.steps_part(room)], listed_changes(self, _figures)]
 
     def _reranked(self) -> str:
         figures = self.figures

@@ -11,7 +11,7 @@ from scipy import stats
 
 import ordviz as ov
 from ordviz.drawing.chart import NARROW, WIDE
-from ordviz.drawing.marks import Area, Bar, Dots, Handle
+from ordviz.drawing.marks import Area, Bar, Dots, Handle, Text
 from ordviz.views.opening import open_view
 from tests.views.comparison.comparisons import CROSSING, VIEWS, chart_of, example, in_row, labelled
 from tests.views.contract import assert_code_rebuilds, moved
@@ -201,3 +201,12 @@ def test_any_small_poll_draws_in_every_view(counts):
         for width in (WIDE, NARROW):
             assert_tidy(chart_of(model, view, width))
     assert 0.5 - 1e-12 <= in_row(chart_of(model, "poll"), "observed", Dots)[0].x <= 1
+
+
+def test_grips_clear_the_figures_and_the_steps_are_there_to_predict_from():
+    chart = chart_of("teams", "scores")
+    panel = chart.panels[0]
+    grips = max(panel.pixel(x.x, x.y)[1] for x in marks(panel, Handle))
+    figures = [panel.pixel(x.x, x.y)[1] + x.dy for x in marks(panel, Text) if "%" in x.text]
+    assert min(figures) - grips >= 16
+    assert [x.name for x in chart.sections if not x.is_result] == ["steps"]
