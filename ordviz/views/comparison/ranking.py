@@ -57,7 +57,7 @@ class Ranking(Listing[RankingOptions]):
     answer changes. A bar spans the ranks that a group can take under plausible skews.
     """
 
-    name, title, own = "ranking", "The league table", RankingOptions
+    name, title, own = "ranking", "Ranks under a skewed scale", RankingOptions
     shared = (*Listing.shared, "skew")
     panels = ("ranks",)
     contextual = ("skew_limit",)
