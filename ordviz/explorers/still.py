@@ -17,7 +17,7 @@ from ordviz.drawing.chart import Chart
 from ordviz.explorers.lookahead import later
 from ordviz.explorers.session import Session
 
-_REST = 0.25  # seconds with no change, after which the state counts as left
+_REST = 0.4  # seconds with no change before the state counts as left; key presses come faster
 _LONGEST_CODE = 300_000
 _TOO_LONG = "# The code is too long to keep here. In a running notebook, use Copy as code."
 # It hides beside a live widget, and hides the error that JupyterLab puts in a dead one's place.

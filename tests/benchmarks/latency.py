@@ -50,7 +50,7 @@ def measure(browser, server, link=None):
 
 def lines():
     with lab() as (browser, server), SlowLink(server.port) as link:
-        for place, proxy, target in (("local", None, 3), ("80 ms, 5 Mbit/s", link, 15)):
+        for place, proxy, target in (("local", None, 5), ("80 ms, 5 Mbit/s", link, 25)):
             found = measure(browser, server, proxy)
             for work, kind, peer, goal in (
                 ("Each step of a slider", "drag", "bqplot", target),

@@ -6,7 +6,7 @@ const EXPLAIN_AFTER = 3000;
 const SEND_AFTER = 30; // when the frame is in hand, painting it comes before telling Python
 const OVERTAKE_AFTER = 150; // how long moves wait for the answer to earlier ones
 const AT_REST_AFTER = 120;
-const STILL_DUE_AFTER = 700;
+const STILL_DUE_AFTER = 850;
 const NO_CHANGE = ["room", "code", "report"]; // input that leaves the state as it is
 
 /** @typedef {{input: Input, buffers: ArrayBuffer[], ticket: number, answer: (ack: any) => void}} Entry */
