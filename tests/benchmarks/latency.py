@@ -55,7 +55,7 @@ def lines():
             for work, kind, peer, goal in (
                 ("Each step of a slider", "drag", "bqplot", target),
                 ("Each step of a slider", "drag", "interact", None),
-                *((f"First move {name}", name, "bqplot", 1) for name in WARNINGS),
+                *((f"First move {name}", name, "bqplot", 10 if proxy else 3) for name in WARNINGS),
             ):
                 yield faster(
                     f"{work}, {place}", found["ours"][kind], {peer: found[peer][kind]}, goal

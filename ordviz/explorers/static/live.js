@@ -6,6 +6,7 @@ const EXPLAIN_AFTER = 3000;
 const SEND_AFTER = 30; // when the frame is in hand, painting it comes before telling Python
 const OVERTAKE_AFTER = 150; // how long moves wait for the answer to earlier ones
 const AT_REST_AFTER = 120;
+const SLIDE_OVER_AFTER = 330; // until then the next step is likelier than a move to another slider
 const STILL_DUE_AFTER = 850;
 const NO_CHANGE = ["room", "code", "report"]; // input that leaves the state as it is
 
@@ -162,7 +163,7 @@ export function render({ model, el }) {
     restTimers.splice(0).forEach(clearTimeout);
     if (outage || queue.entries.length) return;
     restTimers.push(window.setTimeout(checkStill, STILL_DUE_AFTER));
-    if (isInView) restTimers.push(window.setTimeout(askForNear, AT_REST_AFTER));
+    if (isInView) restTimers.push(window.setTimeout(askForNear, latest?.eras[1] ? SLIDE_OVER_AFTER : AT_REST_AFTER));
   }
 
   function checkStill() {
