@@ -5,6 +5,11 @@ function valueText({ text, aside }) {
   return aside ? `${text} (${aside})` : text;
 }
 
+/** @param {Description} slider @param {number} position */
+function valueAt({ stops, step }, position) {
+  return stops?.[position] ?? Number((position * step).toPrecision(12));
+}
+
 /** How far a key moves a slider. It then goes no further. @param {KeyboardEvent} event */
 function stepsFor(event, rightwards = 1) {
   /** @type {Record<string, number>} */
@@ -44,7 +49,7 @@ const KINDS = {
       const next = clamp(Math.round(wanted), now.limits);
       range.value = `${next}`;
       if (next === position || range.disabled) return;
-      const value = now.stops?.[next] ?? Number((next * now.step).toPrecision(12));
+      const value = valueAt(now, next);
       [position, isTyping, box.value] = [next, false, `${value}`];
       send({ key: now.key, value, position, slid: true });
     }

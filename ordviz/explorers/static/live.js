@@ -109,10 +109,13 @@ export function render({ model, el }) {
 
   /** The frame for all the input so far, if there is one in hand. @param {Input[]} moves */
   function frameAfter(moves) {
-    const { key, position } = moves[moves.length - 1];
+    const { key, position, value, slid } = moves[moves.length - 1];
     const isOneRun = moves.length === 1 || moves.every((move) => move.slid && move.key === key);
     const held = ahead.get(key);
-    return isOneRun && position !== undefined && held?.era === eraOf(key) ? held?.frames.get(position) : undefined;
+    const frame = isOneRun && position !== undefined && held?.era === eraOf(key) ? held?.frames.get(position) : undefined;
+    // An answer that was on its way during the move may have changed the size of the slider's steps.
+    const slider = slid && frame?.controls.find((control) => control.key === key);
+    return !slider || valueAt(slider, Number(position)) === value ? frame : undefined;
   }
 
   function refresh(isAnswer = false) {
