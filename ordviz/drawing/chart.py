@@ -230,11 +230,10 @@ class Chart:
         return box.inset(top=TITLE_ROOM)
 
     def panel(self, box: Box, x: Axis, y: Axis, title: str = "", rows: Sequence[str] = ()) -> Panel:
-        """Add a panel, with a title in the 24 pixels above it. The page grows to hold it."""
+        """Add a panel, with a title in the 24 pixels above it."""
         self.panels.append(Panel(box, _within_page(x, box, self.width), y, rows))
         if title:
             self.title(title, box.left, box.top - 14, box.width)
-        self.reach(box.bottom + title_offset(x) + (20 if x.title else 4))
         return self.panels[-1]
 
     def title(self, text: str, left: float, y: float, width: float) -> None:
@@ -251,13 +250,8 @@ class Chart:
         bold: bool = False,
         align: Align = "left",
     ) -> None:
-        """Add a paragraph. The page grows to hold its box."""
+        """Add a paragraph."""
         self.notes += paragraph(text, box, size=size, color=color, bold=bold, align=align)
-        self.reach(box.bottom)
-
-    def reach(self, bottom: float) -> None:
-        """Make the page at least this tall."""
-        self.height = max(self.height, bottom)
 
 
 def _within_page(axis: Axis, box: Box, width: float) -> Axis:
